@@ -1,0 +1,74 @@
+package cohort
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/work"
+)
+
+// A Named measure is one that groups are compared on.
+type Named struct {
+	Name    string
+	Measure Measure
+}
+
+// A Comparison is a row of a "comparisons" table: group_a less group_b.
+type Comparison struct {
+	Measure     string         `frame:"measure"`
+	A           string         `frame:"group_a"`
+	B           string         `frame:"group_b"`
+	Difference  stats.Estimate `frame:"difference"`
+	P           float64        `frame:"p"`
+	Holm        float64        `frame:"p_holm"` // over the whole table
+	Significant bool           `frame:"significant"`
+}
+
+// Rest names the other side when a group is compared with all the others.
+const Rest = "(all others)"
+
+// pairwiseUpTo is the most groups that are compared pair by pair.
+const pairwiseUpTo = 10
+
+// Compare tests every pair of groups on every measure, or each group against
+// the rest where there are many. Holm's correction covers all the tests.
+func Compare(ctx context.Context, groups []Cohort, measures []Named, alpha float64, root uint64) ([]Comparison, error) {
+	pairs := pairsOf(groups)
+	rows, err := work.Map(ctx, "comparing groups", len(measures)*len(pairs), func(i int) (Comparison, error) {
+		m, a, b := measures[i/len(pairs)], pairs[i%len(pairs)][0], pairs[i%len(pairs)][1]
+		row := Comparison{Measure: m.Name, A: a.Name, B: b.Name}
+		rng := seed.Rand(root, "compare", m.Name, a.Name, b.Name)
+		row.Difference, row.P = stats.Difference(a.Parts(m.Measure), b.Parts(m.Measure), rng)
+		return row, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := make([]float64, len(rows))
+	for i, row := range rows {
+		p[i] = row.P
+	}
+	for i, adjusted := range stats.Holm(p) {
+		rows[i].Holm, rows[i].Significant = adjusted, adjusted <= alpha
+	}
+	return rows, nil
+}
+
+func pairsOf(groups []Cohort) (pairs [][2]Cohort) {
+	for i, a := range groups {
+		if len(groups) <= pairwiseUpTo {
+			for _, b := range groups[i+1:] {
+				pairs = append(pairs, [2]Cohort{a, b})
+			}
+			continue
+		}
+		rest := Cohort{Name: Rest, person: a.person, people: a.people}
+		for _, b := range slices.Concat(groups[:i], groups[i+1:]) {
+			rest.Sessions = append(rest.Sessions, b.Sessions...)
+		}
+		pairs = append(pairs, [2]Cohort{a, rest})
+	}
+	return pairs
+}

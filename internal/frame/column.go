@@ -1,0 +1,104 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+)
+
+// Text returns a column of text. Read it back with Texts.
+func Text(name string, values []string) series.Series {
+	return series.New(values, series.String, name)
+}
+
+// Int returns a column of whole numbers.
+func Int(name string, values []int) series.Series { return series.New(values, series.Int, name) }
+
+// Float returns a column of numbers, in which NaN is missing.
+func Float(name string, values []float64) series.Series {
+	return series.New(values, series.Float, name)
+}
+
+// Has reports whether the frame has the column.
+func Has(df dataframe.DataFrame, name string) bool { return slices.Contains(df.Names(), name) }
+
+// Column returns a column that must exist. gota would panic only later.
+func Column(df dataframe.DataFrame, name string) series.Series {
+	s := must(df).Col(name)
+	if s.Err != nil {
+		panic(fmt.Sprintf("frame: no column %q among %q", name, df.Names()))
+	}
+	return s
+}
+
+// Floats returns a numeric column, with NaN where a value is missing.
+func Floats(df dataframe.DataFrame, name string) []float64 { return Column(df, name).Float() }
+
+// Texts returns a text column. The text "NaN" comes back as it went in.
+func Texts(df dataframe.DataFrame, name string) []string { return Column(df, name).Records() }
+
+// Take returns the rows at the given positions, in that order.
+func Take(df dataframe.DataFrame, rows []int) dataframe.DataFrame {
+	if rows == nil {
+		rows = []int{}
+	}
+	return must(df.Subset(rows))
+}
+
+// Select returns the named columns, in that order.
+func Select(df dataframe.DataFrame, names ...string) dataframe.DataFrame {
+	return must(df.Select(names))
+}
+
+// Where returns the rows whose text in a column equals value. gota's own
+// filter never matches the text "NaN".
+func Where(df dataframe.DataFrame, column, value string) dataframe.DataFrame {
+	var rows []int
+	for i, v := range Texts(df, column) {
+		if v == value {
+			rows = append(rows, i)
+		}
+	}
+	return Take(df, rows)
+}
+
+// A Group is the positions of the rows that share a key.
+type Group struct {
+	Key  string
+	Rows []int
+}
+
+// GroupBy groups positions by key, in order of first appearance. gota's own
+// is slow, returns groups in random order and merges some distinct keys.
+func GroupBy(keys []string) []Group {
+	var groups []Group
+	position := map[string]int{}
+	for row, key := range keys {
+		g, seen := position[key]
+		if !seen {
+			g = len(groups)
+			position[key] = g
+			groups = append(groups, Group{Key: key})
+		}
+		groups[g].Rows = append(groups[g].Rows, row)
+	}
+	return groups
+}
+
+// Stack joins frames with the same columns, top to bottom, in linear time.
+func Stack(frames []dataframe.DataFrame) dataframe.DataFrame {
+	var columns []series.Series
+	for _, name := range frames[0].Names() {
+		column := Column(frames[0], name)
+		for _, df := range frames[1:] {
+			column.Append(Column(df, name))
+		}
+		columns = append(columns, column)
+	}
+	return New(columns...)
+}
+
+// Beside joins frames of the same length, left to right.
+func Beside(left, right dataframe.DataFrame) dataframe.DataFrame { return must(left.CBind(right)) }

@@ -1,0 +1,100 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// studentizeFrom is the fewest people a side for which Difference resamples.
+const studentizeFrom = 10
+
+// A pair is one person's parts on the two sides of a comparison.
+type pair struct{ a, b Part }
+
+// Difference estimates the ratio of a less the ratio of b, and tests the null
+// hypothesis that they are equal.
+//
+// a[i] and b[i] belong to the same person, and a Part with N = 0 is absent, so
+// the sides may be paired, independent or a mix. People are the independent
+// units. p is from Welch's t test (the paired t test, if all are paired). The
+// interval is a studentized bootstrap over people, or the t interval where
+// they are too few or too many to resample or rng is nil.
+func Difference(a, b []Part, rng *rand.Rand) (difference Estimate, p float64) {
+	var strata [3][]pair // people on side a only, on side b only, and on both
+	for i := range a {
+		switch hasA, hasB := a[i].N > 0, b[i].N > 0; {
+		case hasA && hasB:
+			strata[2] = append(strata[2], pair{a[i], b[i]})
+		case hasA:
+			strata[0] = append(strata[0], pair{a: a[i]})
+		case hasB:
+			strata[1] = append(strata[1], pair{b: b[i]})
+		}
+	}
+	value, stdErr, df := contrast(strata)
+	fewest := len(strata[2]) + min(len(strata[0]), len(strata[1]))
+	people := len(strata[0]) + len(strata[1]) + len(strata[2])
+	if fewest < 2 || !(stdErr > 1e-12) { // nothing varies, so nothing measures the noise
+		return Point(value), math.NaN()
+	}
+	p = 2 * distuv.StudentsT{Sigma: 1, Nu: df}.CDF(-math.Abs(value)/stdErr)
+	if rng != nil && fewest >= studentizeFrom && people <= BootstrapTo {
+		if half := studentizedPoint(strata, value, rng) * stdErr; !math.IsInf(half, 0) {
+			return Estimate{value, value - half, value + half}, p
+		}
+	}
+	return TInterval(value, stdErr, df), p
+}
+
+// contrast returns the difference of ratios, its linearised standard error and
+// Satterthwaite's degrees of freedom.
+func contrast(strata [3][]pair) (value, stdErr, df float64) {
+	var a, b Part
+	for _, stratum := range strata {
+		for _, p := range stratum {
+			a.Sum, a.N = a.Sum+p.a.Sum, a.N+p.a.N
+			b.Sum, b.N = b.Sum+p.b.Sum, b.N+p.b.N
+		}
+	}
+	ratioA, ratioB := a.Sum/a.N, b.Sum/b.N
+	var variance, spread float64
+	for _, stratum := range strata {
+		var influence Moments
+		for _, p := range stratum {
+			influence.Add((p.a.Sum-ratioA*p.a.N)/a.N - (p.b.Sum-ratioB*p.b.N)/b.N)
+		}
+		v := influence.Squares // a lone person has no mean to vary about
+		if influence.N > 1 {
+			v = influence.N * influence.Variance()
+		}
+		variance += v
+		spread += v * v / max(1, influence.N-1)
+	}
+	return ratioA - ratioB, math.Sqrt(variance), variance * variance / spread
+}
+
+// studentizedPoint returns the 95% point of |t| over resamples of the people.
+func studentizedPoint(strata [3][]pair, observed float64, rng *rand.Rand) float64 {
+	var sample [3][]pair
+	for s := range strata {
+		sample[s] = make([]pair, len(strata[s]))
+	}
+	ts := make([]float64, Resamples)
+	for i := range ts {
+		for s, stratum := range strata {
+			for j := range stratum {
+				sample[s][j] = stratum[rng.IntN(len(stratum))]
+			}
+		}
+		ts[i] = math.Inf(1)
+		if value, stdErr, _ := contrast(sample); stdErr > 1e-12 {
+			ts[i] = math.Abs(value-observed) / stdErr
+		}
+	}
+	slices.Sort(ts)
+	return stat.Quantile(0.95, stat.Empirical, ts, nil)
+}

@@ -1,0 +1,80 @@
+// Package stats holds the statistical methods that gonum lacks, one a file.
+// Undefined results are NaN. Intervals are 95%. Inputs are never changed.
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Z is the two-sided 95% point of the normal distribution.
+const Z = 1.959963984540054
+
+// An Estimate is a value with its 95% interval. In a table its columns are
+// NAME, NAME_low and NAME_high.
+type Estimate struct {
+	Value float64 `frame:""`
+	Low   float64 `frame:"_low"`
+	High  float64 `frame:"_high"`
+}
+
+// Point returns an estimate without an interval.
+func Point(value float64) Estimate { return Estimate{value, math.NaN(), math.NaN()} }
+
+// Clamp keeps the interval within the values that the quantity can take.
+func (e Estimate) Clamp(low, high float64) Estimate {
+	return Estimate{e.Value, max(e.Low, low), min(e.High, high)}
+}
+
+// TInterval returns Student's interval for a value with the given standard
+// error and degrees of freedom.
+func TInterval(value, stdErr, df float64) Estimate {
+	if !(df > 0) {
+		return Point(value)
+	}
+	half := distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(0.975) * stdErr
+	return Estimate{value, value - half, value + half}
+}
+
+// Moments accumulates a sample's mean and variance.
+type Moments struct{ N, Sum, Squares float64 }
+
+// Add takes in one value. It ignores NaN.
+func (m *Moments) Add(x float64) {
+	if !math.IsNaN(x) {
+		m.N++
+		m.Sum += x
+		m.Squares += x * x
+	}
+}
+
+// Variance is the unbiased sample variance.
+func (m Moments) Variance() float64 { return max(0, m.Squares-m.Sum*m.Sum/m.N) / (m.N - 1) }
+
+// Mean returns the mean with its t interval, for independent values.
+func (m Moments) Mean() Estimate {
+	return TInterval(m.Sum/m.N, math.Sqrt(m.Variance()/m.N), m.N-1)
+}
+
+// Mean returns the mean of independent values with its t interval, leaving
+// out those that are NaN.
+func Mean(values []float64) Estimate {
+	var m Moments
+	for _, x := range values {
+		m.Add(x)
+	}
+	return m.Mean()
+}
+
+// Wilson returns the share hits/n with Wilson's score interval, which keeps
+// its coverage near 0 and 1. n may be an effective, fractional sample size.
+func Wilson(hits, n float64) Estimate {
+	if !(n > 0) {
+		return Point(math.NaN())
+	}
+	p, pull := hits/n, Z*Z/n
+	centre := (p + pull/2) / (1 + pull)
+	half := Z * math.Sqrt(p*(1-p)/n+pull/(4*n)) / (1 + pull)
+	return Estimate{p, min(p, max(0, centre-half)), max(p, min(1, centre+half))}
+}

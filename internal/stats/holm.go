@@ -1,0 +1,28 @@
+package stats
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Holm adjusts p values for multiple tests by Holm's step-down method (1979).
+// Rejecting where the result is at most alpha makes any false rejection with
+// probability at most alpha, however the tests depend on each other.
+// A NaN is no test: it is not counted, and stays NaN.
+func Holm(p []float64) []float64 {
+	adjusted := slices.Clone(p)
+	order := make([]int, 0, len(p))
+	for i, v := range p {
+		if !math.IsNaN(v) {
+			order = append(order, i)
+		}
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(p[i], p[j]) })
+	floor := 0.0
+	for rank, i := range order {
+		floor = max(floor, min(1, p[i]*float64(len(order)-rank)))
+		adjusted[i] = floor
+	}
+	return adjusted
+}

@@ -1,0 +1,108 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// The resampling budget.
+const (
+	// Resamples is the number of bootstrap samples behind an interval.
+	Resamples = 2000
+	// BootstrapFrom is the fewest people that Ratio resamples. With fewer, a
+	// percentile interval is too narrow.
+	BootstrapFrom = 30
+	// BootstrapTo is the most people that are resampled. With more, the t
+	// interval is the same and costs nothing.
+	BootstrapTo = 5000
+)
+
+// A Part is one person's contribution to a ratio of totals: their net score
+// and their rounds, say, or the sum of a measure and their number of sessions.
+type Part struct{ Sum, N float64 }
+
+// Add takes in one value, unless it is NaN.
+func (p *Part) Add(x float64) {
+	if !math.IsNaN(x) {
+		p.Sum += x
+		p.N++
+	}
+}
+
+func total(parts []Part) (all Part) {
+	for _, p := range parts {
+		all.Sum += p.Sum
+		all.N += p.N
+	}
+	return all
+}
+
+func nonEmpty(parts []Part) []Part {
+	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return p.N == 0 })
+}
+
+// ratioError returns the ratio of totals and its linearised standard error.
+func ratioError(parts []Part) (value, stdErr, people float64) {
+	all := total(parts)
+	value = all.Sum / all.N
+	squares := 0.0
+	for _, p := range parts {
+		if p.N > 0 {
+			residual := p.Sum - value*p.N
+			squares += residual * residual
+			people++
+		}
+	}
+	return value, math.Sqrt(squares*people/(people-1)) / all.N, people
+}
+
+// RatioT returns total Sum over total N with a t interval that takes people,
+// not their rounds or sessions, as independent. One person has no interval.
+func RatioT(parts []Part) Estimate {
+	value, stdErr, people := ratioError(parts)
+	return TInterval(value, stdErr, people-1)
+}
+
+// Ratio is RatioT with a percentile bootstrap over people in place of the t
+// interval, where there are BootstrapFrom to BootstrapTo of them.
+func Ratio(parts []Part, rng *rand.Rand) Estimate {
+	parts = nonEmpty(parts)
+	if len(parts) < BootstrapFrom || len(parts) > BootstrapTo {
+		return RatioT(parts)
+	}
+	ratios := make([]float64, Resamples)
+	for i := range ratios {
+		var sample Part
+		for range parts {
+			p := parts[rng.IntN(len(parts))]
+			sample.Sum += p.Sum
+			sample.N += p.N
+		}
+		ratios[i] = sample.Sum / sample.N
+	}
+	slices.Sort(ratios)
+	all := total(parts)
+	return Estimate{
+		Value: all.Sum / all.N,
+		Low:   stat.Quantile(0.025, stat.LinInterp, ratios, nil),
+		High:  stat.Quantile(0.975, stat.LinInterp, ratios, nil),
+	}
+}
+
+// Share returns the share of sessions with some property, from each person's
+// count of such sessions (Sum) and of all their sessions (N). The interval is
+// Wilson's on Kish's effective number of people, which is cautious: it treats
+// one person's sessions as fully alike.
+func Share(parts []Part) Estimate {
+	all, squares := total(parts), 0.0
+	for _, p := range parts {
+		squares += p.N * p.N
+	}
+	people := all.N * all.N / squares
+	e := Wilson(all.Sum/all.N*people, people)
+	e.Value = all.Sum / all.N
+	return e
+}

@@ -1,0 +1,79 @@
+// Package text keeps users' text inert in spreadsheets and terminals, and
+// words counts and suggestions the same way everywhere.
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// GuardCell puts an apostrophe before text that a spreadsheet would run as a
+// formula. UnguardCell undoes it exactly.
+func GuardCell(s string) string {
+	if runsAsFormula(strings.TrimLeft(s, "'")) {
+		return "'" + s
+	}
+	return s
+}
+
+// UnguardCell returns the text that GuardCell was given.
+func UnguardCell(s string) string {
+	if strings.HasPrefix(s, "'") && runsAsFormula(strings.TrimLeft(s, "'")) {
+		return s[1:]
+	}
+	return s
+}
+
+func runsAsFormula(s string) bool {
+	if s != "" && (s[0] == '\t' || s[0] == '\r') {
+		return true
+	}
+	s = strings.TrimLeft(s, " \n") // some spreadsheets trim on import
+	if s == "" {
+		return false
+	}
+	switch s[0] {
+	case '=', '@':
+		return true
+	case '+', '-':
+		_, err := strconv.ParseFloat(s, 64)
+		return err != nil || strings.Trim(s, "+-.0123456789eE") != ""
+	}
+	return false
+}
+
+// Terminal spells out the characters that would move the cursor, change
+// colours or reorder a line, line breaks among them.
+func Terminal(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, steersTerminal) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case !steersTerminal(r):
+			b.WriteRune(r)
+		case r < utf8.RuneSelf:
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		default:
+			fmt.Fprintf(&b, `\u%04x`, r)
+		}
+	}
+	return b.String()
+}
+
+// TerminalLines is Terminal for a message of several lines.
+func TerminalLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Terminal(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func steersTerminal(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}

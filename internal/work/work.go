@@ -1,0 +1,78 @@
+// Package work spreads independent jobs over cores and reports progress.
+// Both settings travel in the context, so that no result can depend on them.
+package work
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+type workersKey struct{}
+
+// WithWorkers limits the jobs that run at once. Zero means one per core.
+func WithWorkers(ctx context.Context, n int) context.Context {
+	return context.WithValue(ctx, workersKey{}, n)
+}
+
+// Workers returns how many jobs may run at once.
+func Workers(ctx context.Context) int {
+	if n, _ := ctx.Value(workersKey{}).(int); n > 0 {
+		return n
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// Each calls job(i) for every i below n, in parallel, and shows progress under
+// label unless that is empty. It stops early on an error or cancellation.
+// Of several errors it returns the one with the lowest i.
+func Each(ctx context.Context, label string, n int, job func(i int) error) error {
+	task := Start(ctx, label, int64(n))
+	defer task.Done()
+
+	var (
+		group  errgroup.Group
+		next   atomic.Int64
+		failed atomic.Bool
+		errs   = make([]error, n)
+	)
+	for range min(Workers(ctx), n) {
+		group.Go(func() error {
+			for ctx.Err() == nil && !failed.Load() {
+				i := int(next.Add(1)) - 1
+				if i >= n {
+					break
+				}
+				if errs[i] = job(i); errs[i] != nil {
+					failed.Store(true)
+				}
+				task.Add(1)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Map is Each for jobs that return a value. The results are in order of i.
+func Map[T any](ctx context.Context, label string, n int, job func(i int) (T, error)) ([]T, error) {
+	results := make([]T, n)
+	err := Each(ctx, label, n, func(i int) (err error) {
+		results[i], err = job(i)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
