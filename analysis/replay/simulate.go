@@ -1,0 +1,127 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/internal/work"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// A Simulation has synthetic players play live against a learner.
+type Simulation struct {
+	Players  []learner.Spec // each plays Sessions sessions
+	Learner  learner.Spec
+	Sessions int
+	Rounds   int
+	Stakes   string // "flat" (or "") or "rising"
+	Seed     uint64
+}
+
+// batchRounds is about how many rounds a simulation holds at a time.
+const batchRounds = 1 << 17
+
+// Columns lists the extra columns of the simulated sessions.
+func (sim Simulation) Columns() []string {
+	columns := []string{match.PlayerColumn, match.OpponentColumn, match.SeedColumn, match.SyntheticColumn}
+	if sim.staked() {
+		columns = append(columns, match.StakesColumn, match.PlannedColumn)
+	}
+	return columns
+}
+
+func (sim Simulation) staked() bool { return sim.Stakes != "" && sim.Stakes != "flat" }
+
+// Run plays every session and returns them all.
+func (sim Simulation) Run(ctx context.Context) (*datasets.Dataset, error) {
+	data := &datasets.Dataset{Columns: sim.Columns()}
+	err := sim.Stream(ctx, func(s rps.Session) error {
+		if last := len(data.Sessions) - 1; last >= 0 && data.Sessions[last].ID == s.ID {
+			data.Sessions[last].Rounds = append(data.Sessions[last].Rounds, s.Rounds...)
+		} else {
+			data.Sessions = append(data.Sessions, s)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+// Stream plays every session in constant memory and hands them to emit in
+// order. A very long session comes in several pieces with the same ID.
+func (sim Simulation) Stream(ctx context.Context, emit func(rps.Session) error) error {
+	if len(sim.Players) == 0 || sim.Learner.New == nil || sim.Sessions < 1 || sim.Rounds < 1 || sim.Rounds > match.MaxRounds {
+		return fmt.Errorf("a simulation needs a player, a learner, at least 1 session, and 1 to %s rounds", text.Int(match.MaxRounds))
+	}
+	stakes, err := match.Stakes(sim.Stakes, sim.Rounds)
+	if err != nil {
+		return err
+	}
+	sessions := len(sim.Players) * sim.Sessions
+	task := work.Start(ctx, "simulating", int64(sessions)*int64(sim.Rounds))
+	defer task.Done()
+	deliver := func(s rps.Session) error {
+		task.Add(int64(len(s.Rounds)))
+		return emit(s)
+	}
+
+	batch := max(1, batchRounds/max(sim.Rounds, 64))
+	for first := 0; first < sessions; first += batch {
+		// Only a session that is alone in its batch overflows, so order holds.
+		ends, err := work.Map(ctx, "", min(batch, sessions-first), func(i int) (rps.Session, error) {
+			return sim.play(ctx, first+i, stakes, deliver)
+		})
+		if err != nil {
+			return err
+		}
+		for _, s := range ends {
+			if err := deliver(s); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// play runs the n'th session. It returns the last piece, and hands any
+// earlier ones to overflow.
+func (sim Simulation) play(ctx context.Context, n int, stakes learner.Stakes, overflow func(rps.Session) error) (rps.Session, error) {
+	player := sim.Players[n/sim.Sessions]
+	terms := learner.Terms{Seed: seed.Derive(sim.Seed, "session", player.Name, strconv.Itoa(n+1)), Rounds: sim.Rounds, Stakes: stakes}
+	s := rps.Session{
+		ID:     fmt.Sprintf("synthetic-%04d", n+1),
+		Rounds: make([]rps.Round, 0, min(sim.Rounds, batchRounds)),
+		Columns: map[string]rps.Column{
+			match.PlayerColumn:    {player.Name},
+			match.OpponentColumn:  {sim.Learner.Name},
+			match.SeedColumn:      {strconv.FormatUint(terms.Seed, 10)},
+			match.SyntheticColumn: {"true"},
+		},
+	}
+	if sim.staked() {
+		s.Columns[match.StakesColumn] = rps.Column{sim.Stakes}
+		s.Columns[match.PlannedColumn] = rps.Column{strconv.Itoa(sim.Rounds)}
+	}
+	err := match.Play(ctx, player, sim.Learner, terms, func(r rps.Round) error {
+		if len(s.Rounds) == batchRounds {
+			if err := overflow(s); err != nil {
+				return err
+			}
+			s.Rounds = make([]rps.Round, 0, batchRounds)
+		}
+		s.Rounds = append(s.Rounds, r)
+		return nil
+	})
+	if err != nil {
+		return s, fmt.Errorf("session %s: %w", s.ID, err)
+	}
+	return s, nil
+}

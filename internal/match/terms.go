@@ -1,0 +1,51 @@
+package match
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// The columns in which a log keeps who played, and on what terms.
+const (
+	PlayerColumn    = "player"
+	OpponentColumn  = "opponent" // the spec of the program that the player faced
+	SeedColumn      = "seed"     // that program's seed
+	PlannedColumn   = "planned_rounds"
+	StakesColumn    = "stakes" // the schedule's name; absent or empty means flat
+	SyntheticColumn = "synthetic"
+)
+
+// MaxRounds bounds the length of one match, and keeps round numbers in 32 bits.
+const MaxRounds = 1_000_000_000
+
+// Stakes returns a schedule by name. "flat" is 1 a round. "rising" grows in
+// step with the round number and averages 1 over the match.
+func Stakes(name string, rounds int) (learner.Stakes, error) {
+	switch name {
+	case "", "flat":
+		return nil, nil
+	case "rising":
+		if rounds < 1 {
+			return nil, errors.New("rising stakes need a planned length: give --rounds")
+		}
+		return func(round int) float64 { return 2 * float64(round) / float64(rounds+1) }, nil
+	}
+	return nil, text.Unknown("stakes schedule", name, []string{"flat", "rising"})
+}
+
+// LoggedTerms returns the terms on which a session's opponent played. It
+// reports false if the log lacks the seed; the other terms hold even then.
+func LoggedTerms(s *rps.Session) (terms learner.Terms, seeded bool) {
+	value := func(column string) string { v, _ := s.Value(column); return v }
+	if n, err := strconv.Atoi(value(PlannedColumn)); err == nil && n > 0 && n <= MaxRounds {
+		terms.Rounds = n
+	}
+	terms.Stakes, _ = Stakes(value(StakesColumn), terms.Rounds) // another study's "stakes" column is no schedule of ours
+	seed, err := strconv.ParseUint(value(SeedColumn), 10, 64)
+	terms.Seed = seed
+	return terms, err == nil
+}
