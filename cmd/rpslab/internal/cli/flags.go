@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// A checked flag refuses a bad value as it is parsed, which makes it a usage error.
+type checked[T any] struct {
+	value *T
+	kind  string
+	parse func(string) (T, error)
+}
+
+func (c checked[T]) String() string { return fmt.Sprint(*c.value) }
+func (c checked[T]) Type() string   { return c.kind }
+
+func (c checked[T]) Set(s string) (err error) {
+	*c.value, err = c.parse(s)
+	return err
+}
+
+// inRange is a flag for a whole number from low to high.
+func inRange(value *int, initial, low, high int) pflag.Value {
+	*value = initial
+	return checked[int]{value, "N", func(s string) (int, error) {
+		n, err := strconv.Atoi(s)
+		if err != nil || n < low || n > high {
+			return 0, fmt.Errorf("give a whole number from %d to %d", low, high)
+		}
+		return n, nil
+	}}
+}
+
+// choiceFlag adds a flag for one of some words. The first is the default.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	*value = words[0]
+	cmd.Flags().Var(checked[string]{value, strings.Join(words, "|"), func(s string) (string, error) {
+		if !slices.Contains(words, s) {
+			return "", text.Unknown("value", s, words)
+		}
+		return s, nil
+	}}, name, usage)
+	complete(cmd, name, words)
+}
+
+// complete has the shell offer words for a flag's value.
+func complete(cmd *cobra.Command, flag string, words []string) {
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func seedFlag(cmd *cobra.Command, value *uint64) {
+	cmd.Flags().Uint64Var(value, "seed", seed.Default, "the `N` behind all randomness; the same seed gives the same bytes")
+}
+
+func alphaFlag(cmd *cobra.Command, value *float64) {
+	*value = 0.05
+	cmd.Flags().Var(checked[float64]{value, "P", func(s string) (float64, error) {
+		p, err := strconv.ParseFloat(s, 64)
+		if err != nil || !(p > 0 && p < 1) {
+			return 0, fmt.Errorf("give a number between 0 and 1, such as %g", 0.05)
+		}
+		return p, nil
+	}}, "alpha", "the chance of a false alarm that a test may run")
+}
+
+func byFlag(cmd *cobra.Command, value *string) {
+	cmd.Flags().StringVar(value, "by", "", "summarise and compare the groups that a `COLUMN` names")
+}
+
+func stakesFlag(cmd *cobra.Command, value *string) {
+	choiceFlag(cmd, value, "stakes", "what rounds are worth: all alike, or more as the match goes on", "flat", "rising")
+}
+
+// specFlag adds a flag for one spec; specsFlag, a repeatable one. Read them
+// with spec and specs.
+func (a *app) specFlag(cmd *cobra.Command, value *string, name, initial, usage string) {
+	cmd.Flags().StringVar(value, name, initial, usage)
+	complete(cmd, name, a.strategyNames())
+}
+
+func (a *app) specsFlag(cmd *cobra.Command, values *[]string, name string, initial []string, usage string) {
+	cmd.Flags().StringArrayVar(values, name, initial, usage) // an array, since specs hold commas
+	complete(cmd, name, a.strategyNames())
+}
+
+func (a *app) strategyNames() []string {
+	var names []string
+	for _, e := range a.registry.Entries() {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+func (a *app) spec(written string) (learner.Spec, error) {
+	s, err := a.registry.Parse(written)
+	if err != nil {
+		return s, usageError{err}
+	}
+	return s, nil
+}
+
+func (a *app) specs(written []string) ([]learner.Spec, error) {
+	specs := make([]learner.Spec, len(written))
+	for i, w := range written {
+		var err error
+		if specs[i], err = a.spec(w); err != nil {
+			return nil, err
+		}
+		if slices.Contains(written[:i], w) {
+			return nil, usagef("%s is named twice", w)
+		}
+	}
+	return specs, nil
+}
+
+// someLogs accepts one or more LOG arguments.
+func someLogs(_ *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usagef("name a log: a file, a folder of logs, or - for standard input")
+	}
+	return nil
+}

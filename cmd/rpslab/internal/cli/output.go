@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/reports"
+)
+
+// outputFlags say how a command's report is printed and saved.
+type outputFlags struct {
+	format string
+	tables []string
+	figure string
+	file   string
+	force  bool
+}
+
+// add registers the flags. A command with a default file always saves a page.
+func (o *outputFlags) add(cmd *cobra.Command, defaultFile string) {
+	choiceFlag(cmd, &o.format, "format", "how to print the result", "text", "csv", "json")
+	f := cmd.Flags()
+	f.StringArrayVar(&o.tables, "table", nil, "print only the table `NAME`, with all its rows and columns")
+	f.StringVarP(&o.file, "output", "o", defaultFile, "also save the result in `FILE`: a page (.html), data (.csv, .json) or a figure (.svg, .png)")
+	f.StringVar(&o.figure, "figure", "", "the `NAME` of the figure that -o saves as .svg or .png")
+	f.BoolVar(&o.force, "force", false, "let -o replace a data file")
+}
+
+// wants reports whether a large table, which is built only on request, is named.
+func (o *outputFlags) wants(table string) bool { return slices.Contains(o.tables, table) }
+
+func (o *outputFlags) extension() string { return strings.ToLower(filepath.Ext(o.file)) }
+
+func (o *outputFlags) check() error {
+	picture := o.extension() == ".svg" || o.extension() == ".png"
+	switch {
+	case o.figure != "" && !picture:
+		return usagef("--figure needs a file to go in: add -o %[1]s.svg or -o %[1]s.png", o.figure)
+	case len(o.tables) > 1 && (o.format == "csv" || o.extension() == ".csv"):
+		return usagef("CSV holds one table: name one with --table, or use --format json")
+	}
+	return nil
+}
+
+// reporting makes a command's RunE from a function that builds its report.
+func (a *app) reporting(o *outputFlags, build func(*cobra.Command, []string) (*reports.Report, error)) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := o.check(); err != nil {
+			return err
+		}
+		r, err := build(cmd, args)
+		if err != nil {
+			return err
+		}
+		r.Provenance.Command, r.Provenance.Version = commandLine(a.args), version()
+		if seed := cmd.Flags().Lookup("seed"); seed != nil {
+			r.Provenance.Seed = seed.Value.String()
+		}
+		return a.show(r, o)
+	}
+}
+
+// show saves and prints a report.
+func (a *app) show(r *reports.Report, o *outputFlags) error {
+	chosen, err := o.choose(r)
+	if err != nil {
+		return err
+	}
+	save, err := o.saver(r, chosen)
+	if err != nil {
+		return err
+	}
+	a.note(r.Notes...)
+	if o.file != "" {
+		if err := a.writeFile(o.file, o.force, save); err != nil || o.file == "-" {
+			return err
+		}
+		defer a.say("Wrote " + text.Terminal(o.file))
+	}
+	return o.print(a.stdout, chosen, o.format)
+}
+
+// choose narrows a report to the tables named, if any are.
+func (o *outputFlags) choose(r *reports.Report) (*reports.Report, error) {
+	if len(o.tables) == 0 {
+		return r, nil
+	}
+	var section reports.Section
+	for i, name := range o.tables {
+		t, err := r.Table(name)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		if !slices.Contains(o.tables[:i], name) {
+			section.Tables = append(section.Tables, t)
+		}
+	}
+	return &reports.Report{Sections: []reports.Section{section}, Notes: r.Notes}, nil
+}
+
+// saver returns what writes the -o file, going by its extension.
+func (o *outputFlags) saver(r, chosen *reports.Report) (func(io.Writer) error, error) {
+	switch ext := o.extension(); ext {
+	case ".csv", ".json", ".txt":
+		return func(w io.Writer) error { return o.print(w, chosen, ext[1:]) }, nil
+	case ".svg", ".png":
+		if figures := r.Figures(); o.figure == "" && len(figures) > 0 {
+			o.figure = figures[0].Name
+		}
+		figure, err := r.Figure(o.figure)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		if ext == ".png" {
+			return figure.WritePNG, nil
+		}
+		return figure.WriteSVG, nil
+	}
+	return r.WriteHTML, nil
+}
+
+func (o *outputFlags) print(w io.Writer, r *reports.Report, format string) error {
+	switch {
+	case format == "json":
+		return r.WriteJSON(w)
+	case format == "csv":
+		return r.Tables()[0].WriteCSV(w)
+	case len(o.tables) == 0:
+		return r.WriteText(w)
+	}
+	for i, t := range r.Tables() {
+		if _, err := io.WriteString(w, strings.Repeat("\n", min(i, 1))); err != nil {
+			return err
+		}
+		if err := t.WriteText(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// commandLine writes arguments as a shell would read them. It leaves out those
+// that only say where or how fast, so that they cannot change a report's bytes.
+func commandLine(args []string) string {
+	words := []string{"rpslab"}
+	for i := 0; i < len(args); i++ {
+		switch name, _, joined := strings.Cut(args[i], "="); {
+		case name == "--workers" || name == "--output" || name == "-o":
+			if !joined {
+				i++
+			}
+		case name == "--force", strings.HasPrefix(name, "-o"):
+		default:
+			words = append(words, shellWord(args[i]))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// shellWord quotes an argument if a shell would need it.
+func shellWord(s string) string {
+	if plainWord.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

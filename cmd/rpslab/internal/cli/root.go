@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rpslab/rpslab/internal/work"
+)
+
+// The headings under which help lists the commands.
+const (
+	groupBook    = "book"
+	groupRecord  = "record"
+	groupAnalyse = "analyse"
+	groupOther   = "other"
+)
+
+var pending []func(*app) *cobra.Command
+
+func (a *app) root() *cobra.Command {
+	var workers int
+	root := &cobra.Command{
+		Use:   "rpslab",
+		Short: "Record and analyse repeated rock-paper-scissors",
+		Long: `rpslab answers two questions about repeated rock-paper-scissors: how
+predictable is this player, and how soon does a learner beat them?`,
+		Example: `  rpslab reproduce                        test the book's claims; needs no data
+  rpslab play -o me.csv                   play against the book's learner
+  rpslab report me.csv -o report.html     see what your moves gave away`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			// Cobra would check these later, after the line counts as understood.
+			if err := cmd.ValidateRequiredFlags(); err != nil {
+				return err
+			}
+			if err := cmd.ValidateFlagGroups(); err != nil {
+				return err
+			}
+			a.ran = true
+			cmd.SetContext(a.withProgress(work.WithWorkers(cmd.Context(), workers)))
+			return nil
+		},
+	}
+	root.SetArgs(append([]string{}, a.args...)) // nil would mean os.Args
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.PersistentFlags().Var(inRange(&workers, 0, 0, 1024), "workers", "jobs to run at once; 0 is one per core. Results never depend on it")
+	root.AddGroup(
+		&cobra.Group{ID: groupBook, Title: "Test the book:"},
+		&cobra.Group{ID: groupRecord, Title: "Get logs:"},
+		&cobra.Group{ID: groupAnalyse, Title: "Analyse logs:"},
+		&cobra.Group{ID: groupOther, Title: "More:"},
+	)
+	root.SetHelpCommandGroupID(groupOther)
+	root.SetCompletionCommandGroupID(groupOther)
+	root.AddCommand(a.listCommand())
+	for _, command := range pending {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+// release is the version of a build that Go has not stamped with a better one.
+const release = "1.0.0"
+
+// version names the release, and the commit where the build recorded it.
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return release
+	}
+	commit, changed := "", ""
+	for _, s := range info.Settings {
+		switch {
+		case s.Key == "vcs.revision":
+			commit = "+" + s.Value[:min(12, len(s.Value))]
+		case s.Key == "vcs.modified" && s.Value == "true":
+			changed = ".modified"
+		}
+	}
+	if v := info.Main.Version; commit == "" && strings.HasPrefix(v, "v") {
+		return v[1:]
+	}
+	return release + commit + changed
+}

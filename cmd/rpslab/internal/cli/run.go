@@ -1,0 +1,88 @@
+// Package cli is the rpslab command line. Each command is a file that turns
+// flags into a call, and the call's result into a report.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner"
+	"github.com/rpslab/rpslab/learner/players"
+)
+
+// The exit statuses.
+const (
+	exitOK          = 0
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130 // as a shell reports Ctrl-C
+)
+
+// An app is one run of the program.
+type app struct {
+	args           []string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	registry       *learner.Registry
+
+	inputs []string // the files and folders read so far, which are never written to
+	ran    bool     // the command line was understood
+}
+
+// Main runs the process's command line and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run runs one command line and returns its exit status.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr, registry: players.Registry()}
+	cmd, err := a.root().ExecuteContextC(ctx)
+	switch _, misused := errors.AsType[usageError](err); {
+	case err == nil, errors.Is(err, syscall.EPIPE) && a.closedPipe(err):
+		return exitOK
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		a.say("rpslab: interrupted")
+		return exitInterrupted
+	case misused || !a.ran:
+		a.say(fmt.Sprintf("rpslab: %v\nRun '%s --help' for usage.", err, cmd.CommandPath()))
+		return exitUsage
+	default:
+		a.say("rpslab: " + err.Error())
+		return exitFailure
+	}
+}
+
+// closedPipe reports whether err came from writing to standard output, whose
+// reader (head, say) has had enough.
+func (a *app) closedPipe(err error) bool {
+	pathErr, ok := errors.AsType[*os.PathError](err)
+	f, isFile := a.stdout.(*os.File)
+	return ok && isFile && pathErr.Path == f.Name()
+}
+
+// say writes a message to standard error, where a failure has nowhere to go.
+func (a *app) say(message string) { _, _ = fmt.Fprintln(a.stderr, text.TerminalLines(message)) }
+
+// note writes remarks on a result to standard error.
+func (a *app) note(notes ...string) {
+	for _, n := range notes {
+		a.say("note: " + text.Terminal(n))
+	}
+}
+
+// A usageError is a fault in the command line, as opposed to one in the data.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

@@ -1,0 +1,98 @@
+// Package reports turns results into something to read. A result becomes a
+// [Report] once, and the report is then written as text, CSV, JSON or a
+// self-contained HTML page.
+package reports
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// A Report is an answer and the sections that back it up.
+// All its strings are plain text, never markup.
+type Report struct {
+	Title    string
+	Basis    string   // what it rests on, in a few words: "Replay of 192 real people"
+	Answer   []string // two or three plain sentences
+	Sections []Section
+	Notes    []string // warnings and remarks that bear on all of it
+
+	Provenance Provenance
+
+	warning string // shown above all else, such as that the players are synthetic
+}
+
+// A Section is one topic: prose, then figures, then tables.
+type Section struct {
+	Title   string
+	Text    []string // paragraphs
+	Figures []Figure
+	Tables  []Table
+
+	terms    []definition
+	commands []string // command lines that a reader can paste
+	verdict  string   // a badge beside the title
+	minor    bool     // a subsection of the section before it
+	pageOnly bool     // too long for a terminal: a method, say
+}
+
+// A definition is a term and its meaning, perhaps with terms of its own.
+type definition struct {
+	term, meaning string
+	parts         []definition
+}
+
+// Provenance is what a reader needs to make a report again.
+type Provenance struct {
+	Command string
+	Version string
+	Seed    string
+	Inputs  []datasets.Source
+}
+
+// Tables lists the report's tables, the main one first.
+func (r *Report) Tables() []Table {
+	var tables []Table
+	for _, s := range r.Sections {
+		tables = append(tables, s.Tables...)
+	}
+	if i := slices.IndexFunc(tables, func(t Table) bool { return t.main }); i > 0 {
+		return slices.Concat(tables[i:i+1], tables[:i], tables[i+1:])
+	}
+	return tables
+}
+
+// Table finds a table by name.
+func (r *Report) Table(name string) (Table, error) {
+	return find("table", name, r.Tables(), func(t Table) string { return t.Name })
+}
+
+// Figures lists the report's figures.
+func (r *Report) Figures() []Figure {
+	var figures []Figure
+	for _, s := range r.Sections {
+		figures = append(figures, s.Figures...)
+	}
+	return figures
+}
+
+// Figure finds a figure by name.
+func (r *Report) Figure(name string) (Figure, error) {
+	return find("figure", name, r.Figures(), func(f Figure) string { return f.Name })
+}
+
+func find[T any](kind, name string, items []T, nameOf func(T) string) (none T, err error) {
+	names := make([]string, len(items))
+	for i, item := range items {
+		if names[i] = nameOf(item); names[i] == name {
+			return item, nil
+		}
+	}
+	if len(items) == 0 {
+		return none, errors.New("this result has no " + kind + "s")
+	}
+	return none, text.Unknown(kind, name, names)
+}
