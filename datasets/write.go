@@ -1,0 +1,103 @@
+package datasets
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// coreColumns open every native log.
+var coreColumns = []string{"session", "round", "player_move", "opponent_move"}
+
+// A Writer writes a native log. It buffers, so end with [Writer.Flush].
+type Writer struct {
+	out     *bufio.Writer
+	columns []string
+	err     error // a fault in the columns, which every call returns
+}
+
+// NewWriter starts a native log with the given extra columns. A writer that is
+// flushed before any session gives the header alone.
+func NewWriter(w io.Writer, columns []string) *Writer {
+	writer := &Writer{out: bufio.NewWriterSize(w, 1<<16), columns: slices.Clone(columns)}
+	header := []byte(strings.Join(coreColumns, ","))
+	for i, name := range columns {
+		if name == "" || slices.Contains(coreColumns, name) || slices.Contains(columns[:i], name) {
+			writer.err = fmt.Errorf("cannot write the column %q: each column needs a name of its own", name)
+		}
+		header = appendCell(append(header, ','), name)
+	}
+	_, _ = writer.out.Write(append(header, '\n')) // Flush reports any error
+	return writer
+}
+
+// Write adds a session's rounds. It may be called again with later rounds of
+// the same session.
+func (w *Writer) Write(s rps.Session) error {
+	if w.err != nil {
+		return w.err
+	}
+	// Cells that hold for the whole session are spelled once.
+	fixed, varying := [][]byte{nil}, []rps.Column(nil)
+	for _, name := range w.columns {
+		last := len(fixed) - 1
+		fixed[last] = append(fixed[last], ',')
+		switch c := s.Columns[name]; {
+		case len(c) <= 1:
+			fixed[last] = appendCell(fixed[last], c.At(0))
+		case len(c) == len(s.Rounds):
+			fixed, varying = append(fixed, nil), append(varying, c)
+		default:
+			return fmt.Errorf("session %q: column %q has %d values for %s", s.ID, name, len(c), text.Count(len(s.Rounds), "round"))
+		}
+	}
+	id := append(appendCell(nil, s.ID), ',')
+	var line []byte
+	for i, r := range s.Rounds {
+		line = strconv.AppendInt(append(line[:0], id...), int64(r.Number), 10)
+		line = append(append(line, ','), r.Player.String()...)
+		line = append(append(line, ','), r.Opponent.String()...)
+		for j, c := range varying {
+			line = appendCell(append(line, fixed[j]...), c[i])
+		}
+		line = append(append(line, fixed[len(varying)]...), '\n')
+		if _, err := w.out.Write(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Flush writes out what is buffered.
+func (w *Writer) Flush() error {
+	if w.err != nil {
+		return w.err
+	}
+	return w.out.Flush()
+}
+
+// Write writes the dataset as a native log.
+func (d *Dataset) Write(w io.Writer) error {
+	log := NewWriter(w, d.Columns)
+	for _, s := range d.Sessions {
+		if err := log.Write(s); err != nil {
+			return err
+		}
+	}
+	return log.Flush()
+}
+
+// appendCell quotes outer spaces too, since readers trim a bare cell.
+func appendCell(line []byte, s string) []byte {
+	s = text.GuardCell(strings.ToValidUTF8(s, "\uFFFD"))
+	if !strings.ContainsAny(s, ",\"\r\n\x00") && len(strings.TrimSpace(s)) == len(s) && !strings.HasPrefix(s, "#") {
+		return append(line, s...)
+	}
+	return append(append(append(line, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
+}
