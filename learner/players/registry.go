@@ -1,9 +1,26 @@
 // Package players holds synthetic players: programs that stand in for people.
+//
+// Several describe a move as a step from an earlier one: "stay" is the same
+// move, "up" is the move that beats it (rock to paper), and "down" is the move
+// that it beats (rock to scissors).
 package players
 
 import "github.com/rpslab/rpslab/learner"
 
 // Registry returns every built-in learner and every synthetic player.
-func Registry() *learner.Registry { return learner.Builtin().With(pending...) }
+func Registry() *learner.Registry {
+	return learner.Builtin().With(
+		uniformEntry,
+		biasedEntry,
+		driftingEntry,
+		avoidRepeatEntry,
+		stepEntry,
+		markovEntry,
+		winStayEntry,
+		reactiveEntry,
+		cycleEntry,
+		blockSwitchEntry,
+	).With(pending...)
+}
 
 var pending []learner.Entry

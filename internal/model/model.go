@@ -1,0 +1,43 @@
+// Package model holds rules that give the chances of a player's next move.
+// The synthetic players draw their moves from these rules, and fitting scores
+// recorded moves by them, so a fitted model is the one that is simulated.
+package model
+
+import (
+	"math/rand/v2"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+)
+
+// Chances are three chances that add up to 1: of rock, paper and scissors,
+// unless something else is said.
+type Chances [3]float64
+
+// Even is random play.
+var Even = Chances{1. / 3, 1. / 3, 1. / 3}
+
+// Favour gives a move the chance p, and the other two half of the rest each.
+func Favour(m rps.Move, p float64) Chances {
+	c := Chances{(1 - p) / 2, (1 - p) / 2, (1 - p) / 2}
+	c[m.Index()] = p
+	return c
+}
+
+// Draw picks a move. It never picks one whose chance is 0.
+func (c Chances) Draw(rng *rand.Rand) rps.Move {
+	switch u := rng.Float64() * (c[0] + c[1] + c[2]); {
+	case u < c[0]:
+		return rps.Rock
+	case u < c[0]+c[1] || c[2] == 0:
+		return rps.Paper
+	}
+	return rps.Scissors
+}
+
+// A Rule follows one player through one session.
+type Rule interface {
+	// Next returns the chances of the player's next move.
+	Next() Chances
+	// Observe reveals a round.
+	Observe(own, other rps.Move)
+}

@@ -1,0 +1,59 @@
+package model
+
+import "github.com/rpslab/rpslab/datasets/rps"
+
+// A Cue says what a player takes from the last round: which row of a table of
+// chances applies, and the move from which that row counts. The row's entries
+// are for that move, for the one that beats it ("up"), and for the one that it
+// beats ("down"). The origin is rps.None if the round lacks what the cue needs.
+type Cue func(last rps.Round) (row int, origin rps.Move)
+
+// Nothing is the cue of a player with no memory: one row of rock, paper, scissors.
+func Nothing(rps.Round) (int, rps.Move) { return 0, rps.Rock }
+
+// OwnStep has one row of stay, up and down from the player's last move.
+func OwnStep(last rps.Round) (int, rps.Move) { return 0, last.Player }
+
+// OpponentStep has one row, which counts from the opponent's last move.
+func OpponentStep(last rps.Round) (int, rps.Move) { return 0, last.Opponent }
+
+// OwnMove has a row of rock, paper and scissors for each last move.
+func OwnMove(last rps.Round) (int, rps.Move) {
+	if last.Player == rps.None {
+		return 0, rps.None
+	}
+	return last.Player.Index(), rps.Rock
+}
+
+// Outcome has a row of stay, up and down for each of win, loss and tie.
+func Outcome(last rps.Round) (int, rps.Move) {
+	if last.Outcome() == rps.Unknown {
+		return 0, rps.None
+	}
+	return last.Outcome().Index(), last.Player
+}
+
+// Step counts from origin to m: 0 for the same move, 1 for up and 2 for down.
+func Step(origin, m rps.Move) int { return (int(m) - int(origin) + 3) % 3 }
+
+// A Table is a Rule that remembers only the last round. It plays at random
+// until it has a cue.
+type Table struct {
+	Cue  Cue
+	Rows []Chances
+
+	last rps.Round
+}
+
+// Next implements Rule.
+func (t *Table) Next() Chances {
+	row, origin := t.Cue(t.last)
+	if origin == rps.None {
+		return Even
+	}
+	r := &t.Rows[row]
+	return Chances{r[Step(origin, rps.Rock)], r[Step(origin, rps.Paper)], r[Step(origin, rps.Scissors)]}
+}
+
+// Observe implements Rule.
+func (t *Table) Observe(own, other rps.Move) { t.last = rps.Round{Player: own, Opponent: other} }
