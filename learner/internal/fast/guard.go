@@ -1,0 +1,37 @@
+package fast
+
+// A guard limits what an opponent who can read the learner is able to take.
+// The learner follows its forecast on credit. When that runs out it plays at
+// random, which nobody can beat, until the moves it would have made have done
+// well enough on paper to earn a little more.
+type guard struct {
+	credit float64
+	paper  float64 // the best recent run of the moves not made
+	bar    float64 // what paper must reach
+}
+
+const (
+	firstCredit = 8
+	mostCredit  = 25
+	loan        = 3
+	firstBar    = 4
+	barStep     = 2
+	paperFee    = 0.05
+)
+
+func newGuard() guard { return guard{credit: firstCredit, bar: firstBar} }
+
+func (g *guard) open() bool { return g.credit > 0 }
+
+// add takes in what following the forecast won, or would have won.
+func (g *guard) add(payoff float64) {
+	if g.open() {
+		if g.credit += payoff; g.credit >= mostCredit {
+			g.credit, g.bar = mostCredit, firstBar
+		}
+		return
+	}
+	if g.paper = max(0, g.paper+payoff-paperFee); g.paper >= g.bar {
+		*g = guard{credit: loan, bar: g.bar + barStep}
+	}
+}
