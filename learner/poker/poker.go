@@ -1,0 +1,122 @@
+// Package poker plays the book's four learning poker players against each
+// other, at two-player Leduc or Kuhn poker.
+//
+// The book describes each player in a sentence, so these are reconstructions.
+// Their ranking cannot confirm or refute the 1978 result that it reports.
+package poker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/internal/work"
+	"github.com/rpslab/rpslab/learner/poker/internal/bots"
+	"github.com/rpslab/rpslab/learner/poker/internal/game"
+)
+
+// The size of a tournament whose Options do not give one.
+const (
+	DefaultHands = 4000
+	DefaultSeeds = 30
+)
+
+// Options describe a round robin. The zero value is the standard one.
+type Options struct {
+	Game    string   // "leduc" (or "") or "kuhn"
+	Players []string // from [Players]; nil is aeo, sbi, bp, aal and pot-odds
+	Hands   int      // deals in a match; each is played again with the seats swapped
+	Seeds   int      // independent repeats of the whole round robin
+	Seed    uint64
+}
+
+// A Result is a finished round robin. A column marked ± comes with NAME_low and
+// NAME_high, its 95% t interval over seeds. Winnings are chips a hand.
+type Result struct {
+	Options Options // with the defaults filled in
+
+	// Players has a row each, best first: player, hands, winnings± (the mean
+	// over its opponents), first_share and last_share (of seeds), raise_share
+	// (of its actions), bluff_share (of its bets and raises), fold_share (of
+	// the bets it faced) and summary.
+	Players dataframe.DataFrame
+	// Pairings has player, opponent and winnings±, each way round.
+	Pairings dataframe.DataFrame
+	// Differences compares overall winnings within seeds, each way round:
+	// player, other, difference±, p (a paired t test) and p_holm (corrected
+	// over the distinct pairs).
+	Differences dataframe.DataFrame
+	// Seeds has repeat (from 1), player and winnings.
+	Seeds dataframe.DataFrame
+	// Bankroll has player, hand and bankroll±: the chips won so far in the
+	// player's average match, at up to 101 points.
+	Bankroll dataframe.DataFrame
+
+	Notes []string
+}
+
+// Players lists the names that [Options] accepts.
+func Players() []string {
+	names := make([]string, len(bots.All))
+	for i, e := range bots.All {
+		names[i] = e.Name
+	}
+	return names
+}
+
+var games = map[string]*game.Game{game.Leduc.Name: game.Leduc, game.Kuhn.Name: game.Kuhn}
+
+func (o Options) withDefaults() Options {
+	o.Game = cmp.Or(o.Game, game.Leduc.Name)
+	o.Hands, o.Seeds = cmp.Or(o.Hands, DefaultHands), cmp.Or(o.Seeds, DefaultSeeds)
+	if len(o.Players) == 0 {
+		o.Players = []string{"aeo", "sbi", "bp", "aal", "pot-odds"}
+	}
+	return o
+}
+
+// Validate returns the error that [Run] would give for these options.
+func (o Options) Validate() error {
+	switch o = o.withDefaults(); {
+	case games[o.Game] == nil:
+		return text.Unknown("game", o.Game, []string{game.Leduc.Name, game.Kuhn.Name})
+	case o.Hands < 0 || o.Seeds < 0:
+		return errors.New("a tournament needs at least 1 hand and 1 seed")
+	}
+	for i, name := range o.Players {
+		if !slices.Contains(Players(), name) {
+			return text.Unknown("poker player", name, Players())
+		}
+		if slices.Contains(o.Players[:i], name) {
+			return fmt.Errorf("%s is named twice: each player enters once", name)
+		}
+	}
+	if len(o.Players) < 2 {
+		return fmt.Errorf("%s has nobody to play: name at least two players", o.Players[0])
+	}
+	return nil
+}
+
+// Run plays every pair of players once for each seed. Players start each match
+// knowing nothing, and all the matches of a seed get the same cards.
+func Run(ctx context.Context, opts Options) (*Result, error) {
+	if err := opts.Validate(); err != nil {
+		return nil, err
+	}
+	return newTournament(opts.withDefaults()).run(ctx)
+}
+
+func (t tournament) run(ctx context.Context) (*Result, error) {
+	task := work.Start(ctx, "playing poker", int64(t.Seeds)*int64(t.pairings())*int64(t.Hands))
+	defer task.Done()
+	repeats, err := work.Map(ctx, "", t.Seeds, func(n int) ([]score, error) { return t.roundRobin(ctx, n, task) })
+	if err != nil {
+		return nil, err
+	}
+	return t.summarise(repeats), nil
+}
