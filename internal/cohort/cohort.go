@@ -3,17 +3,9 @@
 package cohort
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
-
 	"github.com/rpslab/rpslab/datasets/rps"
-	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/match"
 	"github.com/rpslab/rpslab/internal/stats"
-	"github.com/rpslab/rpslab/internal/text"
 )
 
 // A Cohort is a set of sessions, named by their positions in a dataset.
@@ -62,10 +54,13 @@ func (c Cohort) People() int {
 	return n
 }
 
-// Parts adds up the sessions' parts by person. There is an entry for everyone
-// in the dataset, so that two cohorts' parts line up for stats.Difference.
+// NewParts returns an empty part for each Person. It covers everyone in the
+// dataset, so that two cohorts' parts line up for stats.Difference.
+func (c Cohort) NewParts() []stats.Part { return make([]stats.Part, c.people) }
+
+// Parts adds up the sessions' parts by person.
 func (c Cohort) Parts(of Measure) []stats.Part {
-	parts := make([]stats.Part, c.people)
+	parts := c.NewParts()
 	for _, s := range c.Sessions {
 		p, to := of(s), &parts[c.person[s]]
 		to.Sum += p.Sum
@@ -83,60 +78,4 @@ func MeanOf(values []float64) Measure {
 		p.Add(values[session])
 		return p
 	}
-}
-
-// Blank names the group of sessions whose cell is empty.
-const Blank = "(blank)"
-
-// maxGroups keeps a mistaken column, such as a timestamp, from flooding a table.
-const maxGroups = 1000
-
-// By splits the sessions by the value of a column, in sorted order.
-func By(sessions []rps.Session, column string) ([]Cohort, error) {
-	keys := make([]string, len(sessions))
-	columns := map[string]bool{"session": true}
-	for i := range sessions {
-		s := &sessions[i]
-		for name := range s.Columns {
-			columns[name] = true
-		}
-		value, constant := s.Value(column)
-		if !constant {
-			return nil, fmt.Errorf("--by %s: the value changes within session %q; group by a column that has one value a session, or keep some rounds with --where", column, s.ID)
-		}
-		if column == "session" {
-			value = s.ID
-		}
-		keys[i] = cmp.Or(value, Blank)
-	}
-	if !columns[column] {
-		return nil, fmt.Errorf("--by: %w", text.Unknown("column", column, slices.Sorted(maps.Keys(columns))))
-	}
-	groups := frame.GroupBy(keys)
-	if len(groups) > maxGroups {
-		return nil, fmt.Errorf("--by %s: %s different values, and the limit is %s; group by a condition, or see --table sessions",
-			column, text.Int(len(groups)), text.Int(maxGroups))
-	}
-	all := All(sessions)
-	cohorts := make([]Cohort, len(groups))
-	for i, g := range groups {
-		cohorts[i] = Cohort{Name: g.Key, Sessions: g.Rows, person: all.person, people: all.people}
-	}
-	slices.SortFunc(cohorts, func(a, b Cohort) int { return compareValues(a.Name, b.Name) })
-	return cohorts, nil
-}
-
-// compareValues sorts numbers by size, ahead of text.
-func compareValues(a, b string) int {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	switch {
-	case errA == nil && errB == nil:
-		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
-	case errA == nil:
-		return -1
-	case errB == nil:
-		return 1
-	}
-	return cmp.Compare(a, b)
 }

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
@@ -19,6 +20,14 @@ func Int(name string, values []int) series.Series { return series.New(values, se
 // Float returns a column of numbers, in which NaN is missing.
 func Float(name string, values []float64) series.Series {
 	return series.New(values, series.Float, name)
+}
+
+// Positive returns n as a number for a column, or NaN where 0 stands for none.
+func Positive(n int) float64 {
+	if n <= 0 {
+		return math.NaN()
+	}
+	return float64(n)
 }
 
 // Has reports whether the frame has the column.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // studentizeFrom is the fewest people a side for which Difference resamples.
@@ -41,7 +40,7 @@ func Difference(a, b []Part, rng *rand.Rand) (difference Estimate, p float64) {
 	if fewest < 2 || !(stdErr > 1e-12) { // nothing varies, so nothing measures the noise
 		return Point(value), math.NaN()
 	}
-	p = 2 * distuv.StudentsT{Sigma: 1, Nu: df}.CDF(-math.Abs(value)/stdErr)
+	p = TwoSidedT(value/stdErr, df)
 	if rng != nil && fewest >= studentizeFrom && people <= BootstrapTo {
 		if half := studentizedPoint(strata, value, rng) * stdErr; !math.IsInf(half, 0) {
 			return Estimate{value, value - half, value + half}, p

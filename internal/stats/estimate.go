@@ -37,6 +37,11 @@ func TInterval(value, stdErr, df float64) Estimate {
 	return Estimate{value, value - half, value + half}
 }
 
+// TwoSidedT returns the two-sided p of Student's t.
+func TwoSidedT(t, df float64) float64 {
+	return 2 * distuv.StudentsT{Sigma: 1, Nu: df}.CDF(-math.Abs(t))
+}
+
 // Moments accumulates a sample's mean and variance.
 type Moments struct{ N, Sum, Squares float64 }
 

@@ -37,26 +37,6 @@ func (t *Table) G() (g float64, df int) {
 	return max(0, 2*sum), df
 }
 
-// CramersV returns √(χ² / (n k)), where χ² is Pearson's and k is one less than
-// the number of non-empty rows or columns, whichever are fewer.
-func (t *Table) CramersV() float64 {
-	rows, columns, n := t.Margins()
-	k := min(nonZero(rows), nonZero(columns)) - 1
-	if k < 1 {
-		return math.NaN()
-	}
-	chi2 := 0.0
-	for i := range 3 {
-		for j := range 3 {
-			if expected := float64(rows[i]) * float64(columns[j]) / float64(n); expected > 0 {
-				d := float64(t[i][j]) - expected
-				chi2 += d * d / expected
-			}
-		}
-	}
-	return math.Sqrt(chi2 / float64(n*k))
-}
-
 func nonZero(counts [3]int) int { return min(counts[0], 1) + min(counts[1], 1) + min(counts[2], 1) }
 
 // ChiSquareTail returns P(χ² ≥ x), or NaN without degrees of freedom.

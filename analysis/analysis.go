@@ -1,0 +1,111 @@
+// Package analysis asks how predictable a player is. [Analyze] describes the
+// moves by lagged correlation, shifts, runs and entropy; [Fit] finds the model
+// that explains each session best. Results are gota frames, with notes.
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/internal/limits"
+)
+
+// Options tune Analyze. A zero field takes its default.
+type Options struct {
+	Lags  int     // how many rounds back to look; 5
+	Order int     // the highest order of entropy; 3
+	Alpha float64 // the level of the tests; 0.05
+	Seed  uint64  // for shuffles and resampling
+	By    string  // a column whose values form groups to summarise and compare
+
+	// Details also builds the large frames SessionLags and SessionEntropy.
+	Details bool
+}
+
+// A Result describes the players of a dataset. The columns of each frame are
+// listed in docs/reference.md.
+type Result struct {
+	Options Options // with the defaults filled in
+
+	Overall     Summaries
+	Groups      Summaries           // with Options.By: the same for each value of the column "group"
+	Comparisons dataframe.DataFrame // with Options.By: differences between groups
+
+	Sessions       dataframe.DataFrame // a row per session
+	SessionLags    dataframe.DataFrame // with Options.Details: a row per session, source and lag
+	SessionEntropy dataframe.DataFrame // with Options.Details: a row per session and order
+	Transitions    dataframe.DataFrame // the book's 3x3 tables at lag 1
+
+	Notes []string
+}
+
+// Summaries combine the results of single sessions, with 95% intervals that
+// take people as independent.
+type Summaries struct {
+	Summary  dataframe.DataFrame // totals, and the share of sessions with a habit
+	Moves    dataframe.DataFrame // the share of each move
+	Lags     dataframe.DataFrame // lagged correlation, by source and lag
+	Shifts   dataframe.DataFrame // staying and shifting after a win, loss and tie
+	Runs     dataframe.DataFrame // the lengths of runs of one move
+	Entropy  dataframe.DataFrame // entropy beside its baseline, by order
+	Timeline dataframe.DataFrame // entropy in successive windows of rounds
+}
+
+// Analyze describes every session, and summarises them.
+func Analyze(ctx context.Context, data *datasets.Dataset, opts Options) (*Result, error) {
+	opts.Lags, opts.Order, opts.Alpha = cmp.Or(opts.Lags, 5), cmp.Or(opts.Order, 3), cmp.Or(opts.Alpha, 0.05)
+	if err := opts.check(); err != nil {
+		return nil, err
+	}
+	if len(data.Sessions) == 0 {
+		return nil, errors.New("there are no sessions to analyse")
+	}
+	var groups []cohort.Cohort
+	if opts.By != "" {
+		var err error
+		if groups, err = cohort.By(data.Sessions, opts.By); err != nil {
+			return nil, err
+		}
+	}
+
+	s := newStudy(data.Sessions, opts)
+	if err := s.describe(ctx); err != nil {
+		return nil, err
+	}
+	everyone := cohort.All(data.Sessions)
+	res := &Result{
+		Options:     opts,
+		Overall:     s.summarise(everyone),
+		Sessions:    s.sessionFrame,
+		Transitions: s.transitions(),
+		Notes:       s.notes(),
+	}
+	if opts.Details {
+		res.SessionLags, res.SessionEntropy = s.lagFrame, s.sessionEntropy()
+	}
+	if groups != nil {
+		var err error
+		if res.Groups, res.Comparisons, err = s.compare(ctx, groups); err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Lags < 1 || o.Lags > limits.Lag:
+		return fmt.Errorf("lags must be from 1 to %d, not %d", limits.Lag, o.Lags)
+	case o.Order < 1 || o.Order > limits.Order:
+		return fmt.Errorf("the order of entropy must be from 1 to %d, not %d", limits.Order, o.Order)
+	case !(o.Alpha > 0 && o.Alpha < 1):
+		return fmt.Errorf("alpha must lie between 0 and 1, not %g", o.Alpha)
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package analysis
+
+import (
+	"math"
+	"math/cmplx"
+
+	"github.com/rpslab/rpslab/analysis/internal/tally"
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+// fewestForHabit is the fewest played rounds in which a habit is looked for.
+const fewestForHabit = 10
+
+// A habit is a session's strongest departure from random play, if any survives
+// the correction for multiple tests.
+type habit struct {
+	phrase   string  // "" for none
+	source   string  // "favourite", or a lag table's source
+	lag      int     // 0 for a favourite
+	p        float64 // the smallest corrected p of the session
+	strength float64 // the test statistic less its degrees of freedom
+}
+
+// judge corrects one session's tests by Holm's method and names its strongest
+// habit. The plain tests are one family. The tests given the previous move,
+// with that for a favourite move, are another, and only they can show a habit.
+func (s *study) judge(p *profile, rows []lagRow, pairs []tally.Pairs) {
+	plain, given := make([]float64, len(rows)), make([]float64, len(rows))
+	for i := range rows {
+		plain[i], given[i] = rows[i].judgedP(), rows[i].Given.P
+	}
+	// The last outcome's test is that of the opponent's last move over again,
+	// so the test for a favourite takes its place in the family.
+	lastOutcome, lastOpponent := s.position(tally.Outcome, 1), s.position(tally.Opponent, 1)
+	favouriteChi2 := favouriteStatistic(p)
+	given[lastOutcome] = stats.ChiSquareTail(favouriteChi2, 2)
+	plain, given = stats.Holm(plain), stats.Holm(given)
+	favouriteP := given[lastOutcome]
+	given[lastOutcome] = given[lastOpponent]
+
+	p.habit = habit{p: favouriteP}
+	if favouriteP <= s.Alpha {
+		p.habit = habit{phrase: favouritePhrase(p.moves), source: "favourite", p: favouriteP, strength: favouriteChi2 - 2}
+	}
+	p.lags = make([]lagProfile, len(rows))
+	strongest := -1
+	for i := range rows {
+		r := &rows[i]
+		r.Holm, r.Given.Holm = plain[i], given[i]
+		p.lags[i] = profileOf(r, s.Alpha)
+		if given[i] < p.habit.p {
+			p.habit.p = given[i]
+		}
+		if strength := r.Given.G - float64(r.Given.DF); p.played >= fewestForHabit && p.lags[i].habit && strength > p.habit.strength {
+			strongest, p.habit.strength = i, strength
+		}
+	}
+	if strongest >= 0 {
+		source, lag := s.test(strongest)
+		phrase, fit := describePairs(source, lag, &pairs[strongest])
+		if strongest == lastOpponent {
+			if other, otherFit := describePairs(tally.Outcome, 1, &pairs[lastOutcome]); otherFit > fit {
+				phrase, source = other, tally.Outcome
+			}
+		}
+		p.habit.phrase, p.habit.source, p.habit.lag = phrase, source.String(), lag
+	}
+}
+
+// favouriteStatistic is Pearson's χ² for equal use of the three moves, which
+// has 2 degrees of freedom. A player who merely repeats a lot would inflate
+// it, so it is divided by the inflation that their stay, up and down rates give.
+func favouriteStatistic(p *profile) float64 {
+	if p.played < fewestForHabit {
+		return math.NaN()
+	}
+	n, chi2 := float64(p.played), 0.0
+	for _, count := range p.moves {
+		chi2 += (float64(count) - n/3) * (float64(count) - n/3) / (n / 3)
+	}
+	shifts := p.shifts[afterAny]
+	pairs := float64(shifts[tally.Stay] + shifts[tally.Up] + shifts[tally.Down])
+	fromFavourite := chi2 / (2 * n) // the persistence that the favourite alone explains
+	if pairs == 0 || fromFavourite > 1-1e-9 {
+		return chi2
+	}
+	// The chain's second eigenvalue is the mean of the shifts as cube roots of 1.
+	var mean complex128
+	for shift, count := range shifts {
+		mean += cmplx.Rect(float64(count)/pairs, 2*math.Pi*float64(shift)/3)
+	}
+	eigenvalue := (mean - complex(fromFavourite, 0)) / complex(1-fromFavourite, 0)
+	if cmplx.Abs(1-eigenvalue) < 1e-9 {
+		return 0 // every change of move fell in a gap
+	}
+	return chi2 / max(1, real((1+eigenvalue)/(1-eigenvalue)))
+}

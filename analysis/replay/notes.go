@@ -1,0 +1,66 @@
+package replay
+
+import (
+	"fmt"
+
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// notes says what was left out, how the intervals were made, and whether the
+// logged opponents played as their specs and seeds say.
+func (t *trial) notes() (notes []string) {
+	var empty, short int
+	for _, n := range t.played {
+		if n == 0 {
+			empty++
+		} else if n < t.At {
+			short++
+		}
+	}
+	if empty > 0 {
+		notes = append(notes, "Left out: "+text.Count(empty, "session")+" in which the player never moved.")
+	}
+	switch {
+	case short+empty == len(t.sessions):
+		notes = append(notes, fmt.Sprintf("No session has %s, which is too few to say who is ahead then; choose an earlier round with --at.",
+			text.Count(t.At, "played round")))
+	case short > 0:
+		notes = append(notes, fmt.Sprintf("%s ended before round %s: left out of the share ahead, and censored in the share with evidence.",
+			text.Count(short, "session"), text.Int(t.At)))
+	}
+	switch people := t.entrants[0].playing(t.everyone).People(); {
+	case people == 1:
+		notes = append(notes, "With one player, intervals are over that player's rounds and say nothing about anyone else.")
+	case people > stats.BootstrapTo:
+		notes = append(notes, fmt.Sprintf("With over %s players, t intervals stand in for the bootstrap.", text.Int(stats.BootstrapTo)))
+	}
+	for i := range t.Learners {
+		notes = append(notes, t.verification(&t.entrants[i])...)
+	}
+	return notes
+}
+
+// verification compares a learner's moves with the logged ones, in the
+// sessions where it took the log's seed.
+func (t *trial) verification(e *entrant) []string {
+	var (
+		checked int
+		strayed []string
+	)
+	for session := range e.games {
+		if g := &e.games[session]; g.seeded {
+			if checked++; g.strayed > 0 {
+				strayed = append(strayed, fmt.Sprintf("%s (from round %d)", t.sessions[session].ID, g.strayed))
+			}
+		}
+	}
+	switch {
+	case checked == 0:
+		return nil
+	case strayed == nil:
+		return []string{fmt.Sprintf("Verified: with the logged seed, %s repeats every logged opponent move in %s.", e.name, text.Count(checked, "session"))}
+	}
+	return []string{fmt.Sprintf("Not verified: with the logged seed, %s does not repeat the logged opponent moves in %d of %s: %s. The log was edited or filtered, or another program played.",
+		e.name, len(strayed), text.Count(checked, "session"), text.Some(strayed, 5))}
+}

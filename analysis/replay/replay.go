@@ -1,0 +1,124 @@
+// Package replay asks how soon a learner beats a player. [Run] scores learners
+// on recorded moves; a [Simulation] and a [Tournament] play them live.
+//
+// Replay is not live play. People adapt to whoever they face, so a learner
+// usually scores more in replay than it would have across the table.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// Recorded is the name under which the opponent who really played is scored.
+const Recorded = "recorded"
+
+// Options tune Run. A zero field takes its default.
+type Options struct {
+	Learners []learner.Spec
+
+	// OwnHistory shows each learner its own earlier moves. By default it sees
+	// what was really played on its side, so that each round's score is what
+	// it would have won by stepping in for that round.
+	OwnHistory bool
+
+	At    int     // the round at which being ahead is judged; 200
+	Alpha float64 // the chance of false evidence; 0.05
+	Seed  uint64
+	By    string // a column whose values form groups to summarise and compare
+
+	Sessions bool // also build the frames Sessions and Paths
+	Rounds   bool // also build the frame Rounds
+}
+
+// A Result scores learners against a dataset's players. All scores are the
+// learner's. The columns of each frame are listed in docs/reference.md.
+type Result struct {
+	Options Options // with the defaults filled in
+
+	Learners    dataframe.DataFrame // a row per learner, then one for Recorded if the log has opponent moves
+	Differences dataframe.DataFrame // paired differences in edge
+	Curves      dataframe.DataFrame // lead, share ahead and evidence, by learner and round
+	Trust       dataframe.DataFrame // the weight that a committee gave each adviser, by round
+	Attrition   dataframe.DataFrame // who stopped before their planned length
+
+	Groups      dataframe.DataFrame // with Options.By: Learners for each value of the column "group"
+	Comparisons dataframe.DataFrame // with Options.By: differences in edge between groups
+
+	Sessions dataframe.DataFrame // a row per learner and session
+	Paths    dataframe.DataFrame // the first learner's lead in each of the first sessions, thinned for drawing
+	Rounds   dataframe.DataFrame // a row per learner, session and played round
+
+	Notes []string
+}
+
+// Run replays every learner on every session. A learner commits to each move
+// before it is shown the round, and starts afresh in each session.
+func Run(ctx context.Context, data *datasets.Dataset, opts Options) (*Result, error) {
+	opts.At, opts.Alpha = cmp.Or(opts.At, 200), cmp.Or(opts.Alpha, 0.05)
+	if err := opts.check(); err != nil {
+		return nil, err
+	}
+	var groups []cohort.Cohort
+	if opts.By != "" {
+		var err error
+		if groups, err = cohort.By(data.Sessions, opts.By); err != nil {
+			return nil, err
+		}
+	}
+	t, err := newTrial(data.Sessions, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.play(ctx); err != nil {
+		return nil, err
+	}
+
+	res := &Result{Options: opts, Trust: t.trust(), Attrition: t.attrition(groups), Notes: t.notes()}
+	if res.Learners, res.Curves, err = t.summarise(ctx); err != nil {
+		return nil, err
+	}
+	if res.Differences, err = t.differences(ctx); err != nil {
+		return nil, err
+	}
+	if groups != nil {
+		if res.Groups, res.Comparisons, err = t.compare(ctx, groups); err != nil {
+			return nil, err
+		}
+	}
+	if opts.Sessions {
+		res.Sessions, res.Paths = t.sessionFrame(), t.paths()
+	}
+	if opts.Rounds {
+		res.Rounds = t.roundFrame()
+	}
+	return res, nil
+}
+
+func (o Options) check() error {
+	names := map[string]bool{Recorded: true}
+	for _, l := range o.Learners {
+		if l.Name == "" || l.New == nil {
+			return errors.New("a learner's Spec needs both Name and New")
+		}
+		if names[l.Name] {
+			return fmt.Errorf("two learners are called %q", l.Name)
+		}
+		names[l.Name] = true
+	}
+	switch {
+	case o.At < 1:
+		return fmt.Errorf("the round to judge at must be 1 or more, not %d", o.At)
+	case !(o.Alpha > 0 && o.Alpha < 1):
+		return fmt.Errorf("alpha must lie between 0 and 1, not %g", o.Alpha)
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+package replay
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/work"
+)
+
+type learnerRow struct {
+	Learner        string         `frame:"learner"`
+	Sessions       int            `frame:"sessions"`
+	Rounds         int            `frame:"rounds"`
+	Edge           stats.Estimate `frame:"edge"`
+	Ahead          stats.Estimate `frame:"ahead_share"`
+	Evidence       stats.Estimate `frame:"evidence_share"`
+	MedianEvidence float64        `frame:"median_evidence_round,int"`
+	Overtake       float64        `frame:"overtake_round,int"`
+	Bits           float64        `frame:"bits"`
+
+	Basis       string  `frame:"basis"`
+	People      int     `frame:"people"`
+	Net         int     `frame:"net"`
+	SessionsAt  int     `frame:"sessions_at"` // that lasted to the judged round
+	Censored    int     `frame:"censored"`    // that ended before it, without evidence
+	AheadChance float64 `frame:"ahead_chance"`
+}
+
+// summarise returns the frames Learners and Curves.
+func (t *trial) summarise(ctx context.Context) (learners, curves dataframe.DataFrame, err error) {
+	rows, points := make([]learnerRow, len(t.entrants)), make([][]curvePoint, len(t.entrants))
+	err = work.Each(ctx, "summarising", 2*len(t.entrants), func(job int) error {
+		if e := job / 2; job%2 == 0 {
+			points[e] = t.curve(&t.entrants[e])
+		} else {
+			rows[e] = t.summary(&t.entrants[e], t.everyone)
+		}
+		return nil
+	})
+	return frame.Of(rows), frame.Of(slices.Concat(points...)), err
+}
+
+// playing narrows a cohort to the sessions in which the entrant has a score.
+func (e *entrant) playing(c cohort.Cohort) cohort.Cohort {
+	c.Sessions = slices.DeleteFunc(slices.Clone(c.Sessions), func(session int) bool { return e.games[session].rounds == 0 })
+	return c
+}
+
+func (e *entrant) edge(session int) stats.Part {
+	g := &e.games[session]
+	return stats.Part{Sum: float64(g.net()), N: float64(g.rounds)}
+}
+
+func (t *trial) summary(e *entrant, c cohort.Cohort) learnerRow {
+	c = e.playing(c)
+	row := learnerRow{Learner: e.name, Sessions: len(c.Sessions), People: c.People(), Basis: t.basis(e, c), AheadChance: stats.AheadByChance(t.At)}
+	var (
+		wins, losses int
+		logLoss      float64
+	)
+	ahead := c.NewParts()
+	for _, session := range c.Sessions {
+		g := &e.games[session]
+		row.Rounds, wins, losses, logLoss = row.Rounds+g.rounds, wins+g.wins, losses+g.losses, logLoss+g.logLoss
+		if g.rounds >= t.At {
+			row.SessionsAt++
+			ahead[c.Person(session)].Add(isAhead(g.netAt))
+		} else if g.evidenceRound == 0 {
+			row.Censored++
+		}
+	}
+	row.Net, row.Bits, row.Ahead = wins-losses, logLoss/float64(row.Rounds), stats.Share(ahead)
+	if row.People == 1 {
+		row.Edge = stats.EdgeOverRounds(wins, losses, row.Rounds)
+	} else {
+		row.Edge = stats.Ratio(c.Parts(e.edge), seed.Rand(t.Seed, "edge", e.name, c.Name)).Clamp(-1, 1)
+	}
+	waits := e.waits(c)
+	row.Evidence, row.MedianEvidence = waits.By(t.At, independentShare(c)), waits.Median()
+	row.Overtake = frame.Positive(e.overtakeRound(c))
+	return row
+}
+
+func isAhead(net int) float64 { return float64(min(1, max(0, net))) }
+
+// basis says what an entrant's scores rest on.
+func (t *trial) basis(e *entrant, c cohort.Cohort) string {
+	switch {
+	case !slices.ContainsFunc(c.Sessions, func(s int) bool { return !t.sessions[s].Synthetic() }):
+		return "simulation"
+	case !slices.ContainsFunc(c.Sessions, func(s int) bool { return !e.games[s].live() }):
+		return "live"
+	}
+	return "replay"
+}
+
+// waits fits the curve of rounds until evidence.
+func (e *entrant) waits(c cohort.Cohort) stats.KaplanMeier {
+	waits := make([]stats.Wait, len(c.Sessions))
+	for i, session := range c.Sessions {
+		if g := &e.games[session]; g.evidenceRound > 0 {
+			waits[i] = stats.Wait{Time: g.evidenceRound, Seen: true}
+		} else {
+			waits[i] = stats.Wait{Time: g.rounds}
+		}
+	}
+	return stats.NewKaplanMeier(waits)
+}
+
+// independentShare is the effective number of people for each session.
+func independentShare(c cohort.Cohort) float64 {
+	squares := 0.0
+	for _, p := range c.Parts(func(int) stats.Part { return stats.Part{N: 1} }) {
+		squares += p.N * p.N
+	}
+	return float64(len(c.Sessions)) / squares
+}
+
+// overtakeRound returns the first round from which the lower 95% bound of the
+// share ahead stays above one half for as long as half the sessions last, or 0.
+func (e *entrant) overtakeRound(c cohort.Cohort) int {
+	// Wilson's lower bound cannot pass one half with three sessions or fewer.
+	if len(c.Sessions) < 4 {
+		return 0
+	}
+	longestFirst := slices.SortedFunc(slices.Values(c.Sessions), func(a, b int) int { return e.games[b].rounds - e.games[a].rounds })
+	horizon := e.games[longestFirst[(len(longestFirst)-1)/2]].rounds
+	ahead := make([]int32, horizon)
+	for _, session := range c.Sessions {
+		net, payoffs := int32(0), e.games[session].payoffs
+		for i, x := range payoffs[:min(horizon, len(payoffs))] {
+			net += int32(x)
+			ahead[i] += min(1, max(0, net))
+		}
+	}
+
+	// Going back from the horizon, shorter sessions join one by one.
+	perPerson, lasting, squares, since := c.NewParts(), 0, 0.0, 0
+	for round := horizon; round >= 1; round-- {
+		for ; lasting < len(longestFirst) && e.games[longestFirst[lasting]].rounds >= round; lasting++ {
+			p := &perPerson[c.Person(longestFirst[lasting])]
+			squares += 2*p.N + 1
+			p.N++
+		}
+		// This is stats.Share's lower bound, solved at one half.
+		if n := float64(lasting); float64(ahead[round-1]) <= (n+stats.Z*math.Sqrt(squares))/2 {
+			break
+		}
+		since = round
+	}
+	return since
+}

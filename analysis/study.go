@@ -1,0 +1,145 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/analysis/internal/tally"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/work"
+)
+
+// The resampling budget, which keeps large logs quick.
+const (
+	mostShuffles  = 200        // a session, for the entropy baselines
+	shuffleBudget = 12_000_000 // moves shuffled in all, at no less than one shuffle a session
+	permuteUpTo   = 4000       // sessions; in larger logs an approximation replaces permutation
+)
+
+// A frame is costly, so each covers a batch of sessions, up to these sizes.
+const (
+	batchSessions = 64
+	batchRounds   = 1 << 18
+)
+
+// A study is one analysis in progress.
+type study struct {
+	Options
+	sessions []rps.Session
+
+	shuffles     int // for each session's entropy baselines
+	permutations int // the most for one test; 0 is over budget
+	window       int // played rounds in each step of the timeline
+
+	profiles     []profile // by session
+	sessionFrame dataframe.DataFrame
+	lagFrame     dataframe.DataFrame // only with Details
+}
+
+// A profile is what the summaries keep of one session.
+type profile struct {
+	played          int
+	moves, outcomes [3]int
+	lastRound       [tally.Sources]stats.Table // the plain tables at lag 1
+	shifts          [4][3]int                  // after a win, a loss, a tie, and any round
+	runs            runProfile
+	entropy         []entropy    // by order
+	timeline        [][2]entropy // by window, at orders 0 and 1
+	lags            []lagProfile // by source, then lag
+	habit           habit
+}
+
+func newStudy(sessions []rps.Session, opts Options) *study {
+	s := &study{Options: opts, sessions: sessions, profiles: make([]profile, len(sessions))}
+	lengths, cost := make([]int, len(sessions)), 0
+	for i := range sessions {
+		lengths[i] = sessions[i].Played()
+		cost += max(lengths[i], 1<<(2*opts.Order)) // a shuffle also clears and reads its tables
+	}
+	s.shuffles = min(mostShuffles, max(1, shuffleBudget/cost))
+	if len(sessions) <= permuteUpTo {
+		// Enough for the smallest p to survive the correction five times over.
+		s.permutations = int(min(100_000, max(1999, 5*float64(tally.Sources*opts.Lags)/opts.Alpha)))
+	}
+	slices.Sort(lengths)
+	s.window = windowFor(lengths[len(lengths)/2], lengths[len(lengths)-1])
+	return s
+}
+
+// describe profiles every session, a batch at a time.
+func (s *study) describe(ctx context.Context) error {
+	starts, rounds := []int{0}, 0
+	for i := range s.sessions {
+		rounds += len(s.sessions[i].Rounds)
+		if i+1 == len(s.sessions) || i+1-starts[len(starts)-1] == batchSessions || rounds >= batchRounds {
+			starts, rounds = append(starts, i+1), 0
+		}
+	}
+	sessions, lags := make([]dataframe.DataFrame, len(starts)-1), make([]dataframe.DataFrame, len(starts)-1)
+	err := work.Each(ctx, "analysing", len(starts)-1, func(b int) error {
+		sessions[b], lags[b] = s.describeBatch(starts[b], starts[b+1])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	s.sessionFrame = frame.Stack(sessions)
+	if s.Details {
+		s.lagFrame = frame.Stack(lags)
+	}
+	return nil
+}
+
+// describeBatch profiles the sessions from first up to end, and returns their
+// rows of the sessions frame and, with Details, of the lags frame.
+func (s *study) describeBatch(first, end int) (sessions, lags dataframe.DataFrame) {
+	meter := newEntropyMeter(s.Order)
+	pairs := make([]tally.Pairs, (end-first)*s.tests())
+	pairsOf := func(session int) []tally.Pairs { return pairs[(session-first)*s.tests():][:s.tests()] }
+	for i := first; i < end; i++ {
+		seq := tally.Pack(s.sessions[i].Rounds, max(s.Lags, s.Order))
+		own := pairsOf(i)
+		for lag := 1; lag <= s.Lags; lag++ {
+			for source, p := range seq.Lag(lag) {
+				own[s.position(tally.Source(source), lag)] = p
+			}
+		}
+		s.profiles[i] = s.profile(i, seq, own, meter)
+	}
+
+	rows := s.correlate(s.countFrame(first, pairs))
+	for i := first; i < end; i++ {
+		s.judge(&s.profiles[i], rows[(i-first)*s.tests():][:s.tests()], pairsOf(i))
+	}
+	if s.Details {
+		lags = frame.Of(rows)
+	}
+	return s.sessionRows(first, end), lags
+}
+
+func (s *study) profile(session int, seq tally.Sequence, pairs []tally.Pairs, meter *entropyMeter) (p profile) {
+	p.moves, p.outcomes = seq.Totals()
+	p.played = p.moves[0] + p.moves[1] + p.moves[2]
+	for source := range tally.Source(tally.Sources) {
+		p.lastRound[source] = pairs[s.position(source, 1)].Plain()
+	}
+	p.shifts = shiftsOf(&pairs[s.position(tally.Player, 1)], &pairs[s.position(tally.Outcome, 1)])
+	p.runs = runsOf(seq)
+	p.entropy, p.timeline = meter.measure(seq, s.window, s.shuffles, s.stream(session, "shuffle"))
+	return p
+}
+
+// tests is the number of lag tables in each session.
+func (s *study) tests() int { return tally.Sources * s.Lags }
+
+// position orders a session's lag tables by source, then lag.
+func (s *study) position(source tally.Source, lag int) int { return int(source)*s.Lags + lag - 1 }
+
+// test is the reverse of position.
+func (s *study) test(position int) (source tally.Source, lag int) {
+	return tally.Source(position / s.Lags), position%s.Lags + 1
+}

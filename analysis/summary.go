@@ -1,0 +1,127 @@
+package analysis
+
+import (
+	"context"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/analysis/internal/tally"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/work"
+)
+
+func (s *study) summarise(c cohort.Cohort) Summaries {
+	return Summaries{
+		Summary: s.summary(c), Moves: s.moveSummaries(c), Lags: s.lagSummaries(c), Shifts: s.shiftSummaries(c),
+		Runs: s.runSummaries(c), Entropy: s.entropySummaries(c), Timeline: s.timeline(c),
+	}
+}
+
+func (s *study) summary(c cohort.Cohort) dataframe.DataFrame {
+	type row struct {
+		Sessions int `frame:"sessions"`
+		moveCounts
+		outcomeCounts
+		People      int            `frame:"people"`
+		Entropy     stats.Estimate `frame:"entropy_bits"`
+		CondEntropy stats.Estimate `frame:"cond_entropy_bits"`
+		Tested      int            `frame:"tested_sessions"`
+		Habits      int            `frame:"habit_sessions"`
+		HabitShare  stats.Estimate `frame:"habit_share"`
+		BeyondAlpha bool           `frame:"beyond_chance"`
+	}
+	total := func(column string) (sum int) {
+		values := frame.Floats(s.sessionFrame, column)
+		for _, session := range c.Sessions {
+			sum += int(values[session])
+		}
+		return sum
+	}
+	mean := func(column string) stats.Estimate {
+		return stats.RatioT(c.Parts(cohort.MeanOf(frame.Floats(s.sessionFrame, column)))).Clamp(0, mostBits)
+	}
+	r := row{
+		Sessions: len(c.Sessions), People: c.People(),
+		moveCounts:    moveCounts{total("played"), total("rock"), total("paper"), total("scissors")},
+		outcomeCounts: outcomeCounts{total("wins"), total("losses"), total("ties")},
+		Entropy:       mean("entropy_bits"), CondEntropy: mean("cond_entropy_bits"),
+	}
+	habits := c.Parts(s.hasHabit)
+	for _, p := range habits {
+		r.Habits, r.Tested = r.Habits+int(p.Sum), r.Tested+int(p.N)
+	}
+	r.HabitShare, r.BeyondAlpha = stats.Share(habits), s.beyondChance(r.Habits, r.Tested)
+	return frame.Of([]row{r})
+}
+
+func (s *study) hasHabit(session int) stats.Part {
+	p := &s.profiles[session]
+	return stats.Part{Sum: float64(one(p.habit.phrase != "")), N: float64(one(p.played >= fewestForHabit))}
+}
+
+func (s *study) moveSummaries(c cohort.Cohort) dataframe.DataFrame {
+	type row struct {
+		Move  string         `frame:"move"`
+		Count int            `frame:"count"`
+		Share stats.Estimate `frame:"share"`
+	}
+	rows := make([]row, 3)
+	for move := range rows {
+		rows[move].Move = rps.MoveAt(move).String()
+		rows[move].Share, rows[move].Count, _ = rate(c, s.moveShare(move))
+	}
+	return frame.Of(rows)
+}
+
+// compare summarises each group, and tests the differences between them.
+func (s *study) compare(ctx context.Context, groups []cohort.Cohort) (all Summaries, comparisons dataframe.DataFrame, err error) {
+	each, err := work.Map(ctx, "summarising groups", len(groups), func(i int) (Summaries, error) { return s.summarise(groups[i]), nil })
+	if err != nil {
+		return all, comparisons, err
+	}
+	stack := func(of func(*Summaries) dataframe.DataFrame) dataframe.DataFrame {
+		return cohort.Stack(groups, func(i int) dataframe.DataFrame { return of(&each[i]) })
+	}
+	all = Summaries{
+		Summary:  stack(func(g *Summaries) dataframe.DataFrame { return g.Summary }),
+		Moves:    stack(func(g *Summaries) dataframe.DataFrame { return g.Moves }),
+		Lags:     stack(func(g *Summaries) dataframe.DataFrame { return g.Lags }),
+		Shifts:   stack(func(g *Summaries) dataframe.DataFrame { return g.Shifts }),
+		Runs:     stack(func(g *Summaries) dataframe.DataFrame { return g.Runs }),
+		Entropy:  stack(func(g *Summaries) dataframe.DataFrame { return g.Entropy }),
+		Timeline: stack(func(g *Summaries) dataframe.DataFrame { return g.Timeline }),
+	}
+	rows, err := cohort.Compare(ctx, groups, s.comparedMeasures(), s.Alpha, s.Seed)
+	return all, frame.Of(rows), err
+}
+
+// comparedMeasures are all net of chance, so that groups whose sessions differ
+// in length compare fairly.
+func (s *study) comparedMeasures() []cohort.Named {
+	deficit := func(order int) cohort.Measure {
+		return func(session int) (p stats.Part) {
+			p.Add(s.profiles[session].entropy[order].deficit())
+			return p
+		}
+	}
+	reaction := func(session int) (p stats.Part) {
+		p.Add(float64(s.profiles[session].lags[s.position(tally.Opponent, 1)].givenExcessMI))
+		return p
+	}
+	net := func(session int) stats.Part {
+		o := s.profiles[session].outcomes
+		return stats.Part{Sum: float64(o[0] - o[1]), N: float64(o[0] + o[1] + o[2])}
+	}
+	return []cohort.Named{
+		{Name: "player_edge", Measure: net},
+		{Name: "entropy_deficit_bits", Measure: deficit(0)},
+		{Name: "cond_entropy_deficit_bits", Measure: deficit(1)},
+		{Name: "reaction_bits", Measure: reaction},
+		{Name: "stay", Measure: s.shiftRate(afterAny, tally.Stay)},
+		{Name: "win_stay", Measure: s.shiftRate(rps.Win.Index(), tally.Stay)},
+		{Name: "loss_stay", Measure: s.shiftRate(rps.Loss.Index(), tally.Stay)},
+	}
+}

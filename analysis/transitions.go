@@ -1,0 +1,63 @@
+package analysis
+
+import (
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/analysis/internal/tally"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+type transition struct {
+	Session string  `frame:"session"` // "" for the average of all
+	Source  string  `frame:"source"`
+	Earlier string  `frame:"earlier"`
+	Move    string  `frame:"move"`
+	Count   int     `frame:"count"`
+	Share   float64 `frame:"share"` // of the row; a mean over sessions
+}
+
+// transitions returns the lag-1 tables averaged over sessions. Averaging hides
+// personal habits, so the session with the strongest follows for contrast.
+func (s *study) transitions() dataframe.DataFrame {
+	rows := transitionsOf("", s.profiles)
+	strongest, most := -1, 0.0
+	for i := range s.profiles {
+		if h := s.profiles[i].habit; h.lag == 1 && h.strength > most {
+			strongest, most = i, h.strength
+		}
+	}
+	if strongest >= 0 && len(s.profiles) > 1 {
+		rows = append(rows, transitionsOf(s.sessions[strongest].ID, s.profiles[strongest:strongest+1])...)
+	}
+	return frame.Of(rows)
+}
+
+func transitionsOf(session string, profiles []profile) (rows []transition) {
+	var (
+		counts [tally.Sources]stats.Table
+		shares [tally.Sources][3][3]stats.Part
+	)
+	for i := range profiles {
+		for source, table := range profiles[i].lastRound {
+			for earlier, row := range table {
+				for move, n := range row {
+					counts[source][earlier][move] += n
+					shares[source][earlier][move].Add(float64(n) / float64(row[0]+row[1]+row[2]))
+				}
+			}
+		}
+	}
+	for source := range tally.Source(tally.Sources) {
+		for earlier := range 3 {
+			for move, share := range shares[source][earlier] {
+				rows = append(rows, transition{
+					session, source.String(), valueName(source, earlier), rps.MoveAt(move).String(),
+					counts[source][earlier][move], share.Sum / share.N,
+				})
+			}
+		}
+	}
+	return rows
+}

@@ -1,0 +1,70 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// AheadByChance returns the exact chance that random play is strictly ahead
+// after n rounds: half of what remains once a level score is ruled out.
+func AheadByChance(n int) float64 {
+	if x := float64(n); n > 5000 { // the expansion is good to 1e-11 from here
+		return (1 - math.Sqrt(3/(4*math.Pi*x))*(1-3/(16*x))) / 2
+	}
+	// A level score has the central trinomial coefficient over 3ⁿ as its chance.
+	before, level := 0.0, 1.0
+	for i := 1.0; i <= float64(n); i++ {
+		before, level = level, ((2*i-1)*level+(i-1)*before)/(3*i)
+	}
+	return (1 - level) / 2
+}
+
+// EntropyByChance returns the mean plug-in entropy, in bits, of n uniform
+// draws from three moves.
+func EntropyByChance(n int) float64 {
+	if n == 0 {
+		return math.NaN()
+	}
+	if x := float64(n); n > 2000 { // the expansion is good to 1e-9 from here
+		return math.Log2(3) - (1/x+2/(3*x*x))/math.Ln2
+	}
+	mean := 0.0 // of k ln k, for one move's binomial count k
+	for k := 2; k <= n; k++ {
+		mean += XLogX(k) * math.Exp(logChoose(n, k)+float64(n-k)*math.Ln2-float64(n)*math.Log(3))
+	}
+	return max(0, XLogX(n)-3*mean) / (float64(n) * math.Ln2)
+}
+
+// RunsByChance returns how many runs of exactly the given length n uniform
+// draws from three moves hold on average.
+func RunsByChance(n, length int) float64 {
+	holds := math.Pow(3, float64(1-length))
+	switch {
+	case length > n:
+		return 0
+	case length == n:
+		return holds
+	}
+	// A run at either end has one neighbour to differ from; any other has two.
+	return holds * (2*2./3 + float64(n-length-1)*4/9)
+}
+
+// AtLeast returns the chance of k or more successes in n trials of chance p.
+func AtLeast(k, n int, p float64) float64 {
+	if k <= 0 {
+		return 1
+	}
+	return mathext.RegIncBeta(float64(k), float64(n-k+1), p)
+}
+
+// EdgeOverRounds returns (wins - losses) / rounds with an interval that takes
+// rounds as independent. A win and a loss are added (Bonett and Price, 2012),
+// so that a short run of wins does not claim certainty.
+func EdgeOverRounds(wins, losses, rounds int) Estimate {
+	n := float64(rounds + 2)
+	w, l := float64(wins+1)/n, float64(losses+1)/n
+	half := Z * math.Sqrt((w+l-(w-l)*(w-l))/n)
+	edge := float64(wins-losses) / float64(rounds)
+	return Estimate{edge, min(edge, w-l-half), max(edge, w-l+half)}.Clamp(-1, 1)
+}
