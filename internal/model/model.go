@@ -4,9 +4,11 @@
 package model
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/seed"
 )
 
 // Chances are three chances that add up to 1: of rock, paper and scissors,
@@ -23,7 +25,15 @@ func Favour(m rps.Move, p float64) Chances {
 	return c
 }
 
-// Draw picks a move. It never picks one whose chance is 0.
+// Softmax gives each move a chance in proportion to e to the power of its score.
+func Softmax(scores [3]float64) Chances {
+	most := max(scores[0], scores[1], scores[2])
+	r, p, s := math.Exp(scores[0]-most), math.Exp(scores[1]-most), math.Exp(scores[2]-most)
+	sum := r + p + s
+	return Chances{r / sum, p / sum, s / sum}
+}
+
+// Draw picks a move, in proportion to c. It never picks one whose chance is 0.
 func (c Chances) Draw(rng *rand.Rand) rps.Move {
 	switch u := rng.Float64() * (c[0] + c[1] + c[2]); {
 	case u < c[0]:
@@ -41,3 +51,15 @@ type Rule interface {
 	// Observe reveals a round.
 	Observe(own, other rps.Move)
 }
+
+// A Follower is a strategy that draws its moves from a rule's chances.
+type Follower struct {
+	Rule
+	rng *rand.Rand
+}
+
+// Follow returns a follower of the rule for the match with the given seed.
+func Follow(rule Rule, match uint64) Follower { return Follower{rule, seed.Rand(match, "moves")} }
+
+// Move draws the next move.
+func (f Follower) Move() rps.Move { return f.Next().Draw(f.rng) }

@@ -25,6 +25,9 @@ func OwnMove(last rps.Round) (int, rps.Move) {
 	return last.Player.Index(), rps.Rock
 }
 
+// OpponentMove has such a row for each last move of the opponent.
+func OpponentMove(last rps.Round) (int, rps.Move) { return OwnMove(rps.Round{Player: last.Opponent}) }
+
 // Outcome has a row of stay, up and down for each of win, loss and tie.
 func Outcome(last rps.Round) (int, rps.Move) {
 	if last.Outcome() == rps.Unknown {
@@ -57,3 +60,22 @@ func (t *Table) Next() Chances {
 
 // Observe implements Rule.
 func (t *Table) Observe(own, other rps.Move) { t.last = rps.Round{Player: own, Opponent: other} }
+
+// Before returns the round before rounds[i], or an empty one after a gap.
+func Before(rounds []rps.Round, i int) rps.Round {
+	if i == 0 || rounds[i-1].Number != rounds[i].Number-1 {
+		return rps.Round{}
+	}
+	return rounds[i-1]
+}
+
+// Count tallies the player's moves by the row and entry that a cue gives them.
+func Count(cue Cue, rounds []rps.Round) *[3][3]int {
+	var counts [3][3]int
+	for i, r := range rounds {
+		if row, origin := cue(Before(rounds, i)); origin != rps.None && r.Player != rps.None {
+			counts[row][Step(origin, r.Player)]++
+		}
+	}
+	return &counts
+}

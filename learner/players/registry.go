@@ -10,6 +10,7 @@ import "github.com/rpslab/rpslab/learner"
 // Registry returns every built-in learner and every synthetic player.
 func Registry() *learner.Registry {
 	return learner.Builtin().With(
+		humanEntry,
 		uniformEntry,
 		biasedEntry,
 		driftingEntry,
@@ -18,6 +19,8 @@ func Registry() *learner.Registry {
 		markovEntry,
 		winStayEntry,
 		reactiveEntry,
+		reinforcementEntry,
+		fictitiousPlayEntry,
 		cycleEntry,
 		blockSwitchEntry,
 	).With(pending...)

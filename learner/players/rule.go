@@ -2,27 +2,14 @@ package players
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/model"
-	"github.com/rpslab/rpslab/internal/seed"
 	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/learner"
 )
 
-// A follower draws its moves from a rule's chances.
-type follower struct {
-	model.Rule
-	rng *rand.Rand
-}
-
-func follow(rule model.Rule, t learner.Terms) learner.Strategy {
-	return follower{rule, seed.Rand(t.Seed, "moves")}
-}
-
-func (f follower) Move() rps.Move { return f.Next().Draw(f.rng) }
+func follow(rule model.Rule, t learner.Terms) learner.Strategy { return model.Follow(rule, t.Seed) }
 
 // followTable is the constructor of a player who looks its chances up.
 func followTable(cue model.Cue, rows ...model.Chances) func(learner.Terms) learner.Strategy {

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/model"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// compare prints Markdown tables of synthetic people beside the real ones.
+func compare(ctx context.Context, w io.Writer, people []rps.Session, p *model.Population) error {
+	const copies = 20
+	synthetic, err := restage(ctx, people, p, copies, "compare")
+	if err != nil {
+		return err
+	}
+	table := "| measure | real: mean | `human`: mean | real: SD | `human`: SD |\n|---|--:|--:|--:|--:|\n"
+	for _, m := range measures {
+		a, b := across(people, m.of), across(synthetic, m.of)
+		table += fmt.Sprintf("| %s | %.3f | %.3f | %.3f | %.3f |\n",
+			m.name, a.Mean().Value, b.Mean().Value, math.Sqrt(a.Variance()), math.Sqrt(b.Variance()))
+	}
+	table += "\n| `study-bot` cue | `bot_strategy` | people | real score (95% interval) | against `human` |\n|---|---|--:|--:|--:|\n"
+	for _, bot := range studyBots {
+		scores := across(bot.facedBy(people), opponentEdge)
+		score := scores.Mean()
+		table += fmt.Sprintf("| `%s` | `%s` | %.0f | %+.3f (%+.3f to %+.3f) | %+.3f |\n",
+			bot.cue, bot.name, scores.N, score.Value, score.Low, score.High, across(bot.facedBy(synthetic), opponentEdge).Mean().Value)
+	}
+	_, err = io.WriteString(w, table)
+	return err
+}
+
+func across(sessions []rps.Session, measure func([]rps.Round) float64) (m stats.Moments) {
+	for _, s := range sessions {
+		m.Add(measure(s.Rounds))
+	}
+	return m
+}
+
+var measures = []struct {
+	name string
+	of   func([]rps.Round) float64
+}{
+	{"entropy, bits", func(rounds []rps.Round) float64 { return stats.Entropy(model.Count(model.Nothing, rounds)[0][:]...) }},
+	{"lag-1 information, bits", lagInformation},
+	{"stays after a win", stayRate(rps.Win)},
+	{"stays after a loss", stayRate(rps.Loss)},
+	{"stays after a tie", stayRate(rps.Tie)},
+	{"longest run of one move", longestRun},
+	{"edge of `slow-learner`, in replay", slowLearnerEdge},
+}
+
+func lagInformation(rounds []rps.Round) float64 {
+	pairs := stats.Table(*model.Count(model.OwnMove, rounds))
+	g, _ := pairs.G()
+	_, _, n := pairs.Margins()
+	return g / (2 * float64(n) * math.Ln2)
+}
+
+func stayRate(after rps.Outcome) func([]rps.Round) float64 {
+	return func(rounds []rps.Round) float64 {
+		steps := model.Count(model.Outcome, rounds)[after.Index()]
+		return float64(steps[0]) / float64(steps[0]+steps[1]+steps[2])
+	}
+}
+
+func longestRun(rounds []rps.Round) float64 {
+	longest, run := 0, 0
+	for i, r := range rounds {
+		if run++; i == 0 || r.Player == rps.None || r.Player != rounds[i-1].Player {
+			run = 1
+		}
+		longest = max(longest, run)
+	}
+	return float64(longest)
+}
+
+func opponentEdge(rounds []rps.Round) float64 {
+	var net stats.Part
+	for _, r := range rounds {
+		if r.Outcome() != rps.Unknown {
+			net.Add(-float64(r.Outcome().Payoff()))
+		}
+	}
+	return net.Sum / net.N
+}
+
+var slowLearner = learner.Builtin().MustParse("slow-learner")
+
+func slowLearnerEdge(rounds []rps.Round) float64 {
+	var net stats.Part
+	s := slowLearner.New(learner.Terms{})
+	for _, r := range rounds {
+		if r.Player != rps.None {
+			m := s.Move()
+			net.Add(float64(m.Against(r.Player).Payoff()))
+			s.Observe(m, r.Player)
+		}
+	}
+	return net.Sum / net.N
+}

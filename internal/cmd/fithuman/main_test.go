@@ -1,0 +1,111 @@
+package main
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/model"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/testenv"
+	"github.com/rpslab/rpslab/learner"
+	"github.com/rpslab/rpslab/learner/players"
+)
+
+const study = "data/brockbank-adaptive.csv.gz"
+
+func simulate(t *testing.T, player, opponent string, sessions int) []rps.Session {
+	t.Helper()
+	r := players.Registry()
+	data, err := replay.Simulation{
+		Players: []learner.Spec{r.MustParse(player)}, Learner: r.MustParse(opponent), Sessions: sessions, Rounds: 300, Seed: 1,
+	}.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data.Sessions
+}
+
+func near(t *testing.T, what string, got, want, within float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= within) {
+		t.Errorf("%s is %.3f, want %.3f within %g", what, got, want, within)
+	}
+}
+
+func TestHumanIsAsBeatableAsRealPeople(t *testing.T) {
+	edges := across(simulate(t, "human", "study-bot", 500), slowLearnerEdge)
+	near(t, "the replayed edge of slow-learner", edges.Mean().Value, 0.129, 0.03)
+	near(t, "its spread across people", math.Sqrt(edges.Variance()), 0.134, 0.03)
+
+	live := func(player string) float64 {
+		return across(simulate(t, player, "study-bot:cue=last-move", 500), opponentEdge).Mean().Value
+	}
+	near(t, "the live score of the lag-1 bot", live("human"), -0.044, 0.04)
+	if score := live("human:adapt=0"); score < 0.1 {
+		t.Errorf("the lag-1 bot scores only %.3f against people who never adapt", score)
+	}
+}
+
+func TestRebuiltBotsChooseAsTheStudysDid(t *testing.T) {
+	data, err := datasets.Load(t.Context(), datasets.Options{}, testenv.Shared(t, study))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, bot := range studyBots {
+		var agreed stats.Part
+		for _, s := range bot.facedBy(data.Sessions) {
+			rebuilt := bot.spec().New(learner.Terms{})
+			for _, r := range s.Rounds {
+				if r.Outcome() == rps.Unknown {
+					continue
+				}
+				expects := rebuilt.(learner.Forecaster).Forecast()
+				if agreed.N++; expects[r.Opponent.Counter().Counter().Index()] == max(expects[0], expects[1], expects[2]) {
+					agreed.Sum++
+				}
+				rebuilt.Observe(r.Opponent, r.Player)
+			}
+		}
+		near(t, "the share of its moves that "+bot.cue+" could have made", agreed.Sum/agreed.N, 1, 0.1)
+	}
+}
+
+func TestFitRecoversAKnownHabit(t *testing.T) {
+	p, err := fitPopulation(t.Context(), simulate(t, "biased:rock=0.25,paper=0.5", "random", 12))
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "the weight of paper", p.Mean[0], math.Ln2, 0.25)
+	near(t, "the weight of scissors", p.Mean[1], 0, 0.25)
+}
+
+func TestEmbeddedParametersAreUpToDate(t *testing.T) {
+	testenv.Long(t)
+	fresh := filepath.Join(t.TempDir(), "human.json")
+	var tables strings.Builder
+	if err := run(t.Context(), []string{testenv.Shared(t, study), fresh}, &tables); err != nil {
+		t.Fatal(err)
+	}
+	read := func(path string) (p model.Population) {
+		b, err := os.ReadFile(path)
+		if err == nil {
+			err = json.Unmarshal(b, &p)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p
+	}
+	got, want := read(filepath.Join(testenv.Root(t), "learner", "players", "human.json")), read(fresh)
+	for i, name := range model.TraitNames() {
+		near(t, name, got.Mean[i], want.Mean[i], 0.01)
+		near(t, name+"'s spread", got.Spread[i][i], want.Spread[i][i], 0.01)
+	}
+}

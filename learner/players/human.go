@@ -1,0 +1,44 @@
+package players
+
+import (
+	_ "embed"
+	"encoding/json"
+	"sync"
+
+	"github.com/rpslab/rpslab/internal/model"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// internal/cmd/fithuman writes this file.
+//
+//go:embed human.json
+var humanJSON []byte
+
+var humans = sync.OnceValue(func() *model.Population {
+	var p model.Population
+	if err := json.Unmarshal(humanJSON, &p); err != nil {
+		panic("players: human.json: " + err.Error())
+	}
+	return &p
+})
+
+var humanEntry = learner.Entry{
+	Name:    "human",
+	Summary: "a lifelike synthetic person, a new one each session, who has habits, reacts to the opponent and adapts to being exploited",
+	Source:  "fitted to the 192 people in the adaptive study of Brockbank and Vul (2024)",
+	Player:  true,
+	Params: []learner.Param{
+		{Name: "variety", Default: "1", Doc: "how much individuals differ: 1 is as in the study, and 0 is always the average person"},
+		{Name: "adapt", Default: "1", Doc: "how strongly it adapts to its winnings: 1 is as in the study, and 0 keeps to its habits"},
+	},
+	Build: func(a *learner.Args) func(learner.Terms) learner.Strategy {
+		variety, adapt := a.Float("variety", 0, 3), a.Float("adapt", 0, 3)
+		return func(t learner.Terms) learner.Strategy {
+			person := humans().Draw(t.Seed, variety)
+			for _, kind := range []int{model.Form, model.Payoff, model.Lesson} {
+				person.Weights.Each(kind, func(w *float64) { *w *= adapt })
+			}
+			return follow(person, t)
+		}
+	},
+}

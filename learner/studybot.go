@@ -1,0 +1,104 @@
+package learner
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/model"
+	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+func init() { pending = append(pending, studyBotEntry) }
+
+// A botTable is how one of the study's bots files the player's moves.
+type botTable struct {
+	name string
+	cue  model.Cue
+	also func(last, before rps.Round) int // splits each row three ways; may be nil
+}
+
+var botTables = []botTable{
+	{"reply", model.OpponentStep, nil},
+	{"bot-move", model.OpponentMove, nil},
+	{"step", model.OwnStep, nil},
+	{"last-move", model.OwnMove, nil},
+	{"outcome", model.Outcome, nil},
+	{"both-moves", model.OwnMove, func(last, _ rps.Round) int { return last.Opponent.Index() }},
+	{"outcome-and-step", model.Outcome, func(last, before rps.Round) int { return model.Step(before.Player, last.Player) }},
+	{"two-moves", model.OwnMove, func(_, before rps.Round) int { return before.Player.Index() }},
+}
+
+func botTableNames() (names []string) {
+	for _, t := range botTables {
+		names = append(names, t.name)
+	}
+	return names
+}
+
+var studyBotEntry = Entry{
+	Name:    "study-bot",
+	Summary: "one of the eight bots that people faced in the adaptive study: counts their moves by one cue, and beats the commonest",
+	Source:  "rebuilt from the logs of Brockbank and Vul (2024)",
+	Params:  []Param{{"cue", "any", "what it counts by: " + text.List(botTableNames(), "or") + "; any draws one for each session"}},
+	Build: func(a *Args) func(Terms) Strategy {
+		chosen := slices.Index(botTableNames(), a.Choice("cue", append(botTableNames(), "any")...))
+		return func(t Terms) Strategy {
+			rng, table := seed.Rand(t.Seed, "study-bot"), chosen
+			if table < 0 {
+				table = rng.IntN(len(botTables))
+			}
+			return &studyBot{botTable: botTables[table], rng: rng}
+		}
+	},
+}
+
+type studyBot struct {
+	botTable
+	counts       [9]tally  // by steps from the cue's origin
+	last, before rps.Round // as the player saw them
+	rng          *rand.Rand
+}
+
+func (b *studyBot) row() (counts *tally, origin rps.Move) {
+	row, origin := b.cue(b.last)
+	if origin == rps.None || b.also != nil && b.before.Player == rps.None {
+		return new(tally), rps.Rock
+	}
+	if b.also != nil {
+		row += 3 * b.also(b.last, b.before)
+	}
+	return &b.counts[row], origin
+}
+
+// expected returns the counts that apply to this round, by move.
+func (b *studyBot) expected() (moves tally) {
+	counts, origin := b.row()
+	for step, n := range counts {
+		moves[(origin.Index()+step)%3] = n
+	}
+	return moves
+}
+
+func (b *studyBot) Move() rps.Move {
+	var commonest model.Chances // a tie is settled at random
+	moves := b.expected()
+	for i, n := range moves {
+		if n == max(moves[0], moves[1], moves[2]) {
+			commonest[i] = 1
+		}
+	}
+	return commonest.Draw(b.rng).Counter()
+}
+
+func (b *studyBot) Observe(own, other rps.Move) {
+	counts, origin := b.row()
+	counts[model.Step(origin, other)]++
+	b.last, b.before = rps.Round{Player: other, Opponent: own}, b.last
+}
+
+func (b *studyBot) Forecast() [3]float64 {
+	moves := b.expected()
+	return moves.chances()
+}
