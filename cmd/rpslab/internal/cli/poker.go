@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rpslab/rpslab/learner/poker"
+	"github.com/rpslab/rpslab/reports"
+)
+
+func init() { pending = append(pending, (*app).pokerCommand) }
+
+func (a *app) pokerCommand() *cobra.Command {
+	var (
+		opts poker.Options
+		out  outputFlags
+	)
+	cmd := &cobra.Command{
+		Use:     "poker",
+		GroupID: groupBook,
+		Short:   "Play the book's four learning poker players against each other",
+		Long: `Play a round robin of two-player Leduc poker between reconstructions of the
+book's four learning players. Every deal is played twice with the cards swapped,
+and the whole round robin is repeated for many seeds to give intervals.
+
+Players:
+  aeo          estimates the opponent's card from its actions and past showdowns
+  sbi          bluffs to sell a false image, and pays to see the other's style
+  bp           corrects its predictions by what its actions really won
+  aal          takes more risk when behind what its record led it to expect
+  pot-odds     the baseline that all four are built on; it learns nothing
+  random       any legal action; plays only if named
+  equilibrium  the solved game's strategy; plays only if named
+
+Tables: players, differences, seeds, bankroll, pairings, styles, checks.
+Figures: poker-winnings, poker-bankroll, poker-pairings.`,
+		Example: `  rpslab poker -o poker.html
+  rpslab poker --player aeo --player equilibrium --hands 20000
+  rpslab poker --game kuhn --format csv --table pairings`,
+		Args: cobra.NoArgs,
+		RunE: a.reporting(&out, func(cmd *cobra.Command, _ []string) (*reports.Report, error) {
+			if err := opts.Validate(); err != nil {
+				return nil, usageError{err}
+			}
+			if err := a.checkOutput(out.file, out.force); err != nil {
+				return nil, err
+			}
+			result, err := poker.Run(cmd.Context(), opts)
+			if err != nil {
+				return nil, err
+			}
+			return reports.Poker(result, poker.Check()), nil
+		}),
+	}
+	choiceFlag(cmd, &opts.Game, "game", "the poker to play", "leduc", "kuhn")
+	f := cmd.Flags()
+	f.StringSliceVar(&opts.Players, "player", nil, "a player's `NAME`; give two or more (default aeo, sbi, bp, aal and pot-odds)")
+	complete(cmd, "player", poker.Players())
+	f.Var(inRange(&opts.Hands, poker.DefaultHands, 1, 10_000_000), "hands", "hands in a match, each played again with the cards swapped")
+	f.Var(inRange(&opts.Seeds, poker.DefaultSeeds, 1, 10_000), "seeds", "independent repeats of the round robin")
+	seedFlag(cmd, &opts.Seed)
+	out.add(cmd, "")
+	return cmd
+}
