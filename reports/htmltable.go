@@ -1,0 +1,112 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/reports/internal/chart"
+	"github.com/rpslab/rpslab/reports/internal/page"
+)
+
+const (
+	pageRows     = 500 // a longer table is cut, which keeps the page small
+	scrollsFrom  = 25  // rows
+	sortableFrom = 6   // rows
+	longestWord  = 24  // characters; longer text may wrap in its cell
+)
+
+// HTML returns the table as a styled fragment, to show inside another page
+// such as a Jupyter notebook.
+func (t Table) HTML() string {
+	if t.Frame.Err != nil {
+		return template.HTMLEscapeString(t.Frame.Err.Error())
+	}
+	t.presence = everywhere
+	return page.Styled(render("table", t.pageView(nil)))
+}
+
+type tableView struct {
+	Title, Caption string
+	Folded, Long   bool
+	Headings       []cellView
+	Rows           [][]cellView
+	Download       download
+}
+
+type cellView struct {
+	Text, Bounds, Class string
+	Value               string // the number to sort by
+	Sorts, Badge        bool
+	Link                string
+	Picture             template.HTML
+}
+
+// pageView prepares the table for its template. links are the anchors that
+// its verdicts lead to, by row.
+func (t Table) pageView(links []string) tableView {
+	v := tableView{Title: t.Title, Caption: t.Caption, Folded: t.presence == folded}
+	if v.Folded {
+		v.Title = cmp.Or(t.Title, t.Name)
+	}
+	rows, data := t.rows(), t.Frame
+	if len(rows) > pageRows {
+		v.Caption += fmt.Sprintf(" These are the first %d of %s; --format csv --table %s gives all.", pageRows, text.Count(len(rows), "row"), t.Name)
+		rows = rows[:pageRows]
+	}
+	if data.Nrow() > pageRows {
+		data = frame.Take(data, rows)
+	}
+	v.Long, v.Download, v.Rows = len(rows) >= scrollsFrom, downloadOf(t.Name, data), make([][]cellView, len(rows))
+	for i, c := range t.display(rows) {
+		v.addColumn(c, links)
+		if i == 0 && t.sparks != nil {
+			v.addSparks(t, rows)
+		}
+	}
+	return v
+}
+
+func (v *tableView) addColumn(c displayColumn, links []string) {
+	heading := cellView{Text: c.heading, Sorts: len(v.Rows) >= sortableFrom}
+	class := "word"
+	if c.numeric {
+		heading.Class, class = "number", "number"
+	} else if slices.ContainsFunc(c.cells, func(s string) bool { return len(s) > longestWord }) {
+		class = "prose"
+	}
+	v.Headings = append(v.Headings, heading)
+	for i := range v.Rows {
+		cell := cellView{Text: c.cells[i], Bounds: c.bounds[i], Class: class, Badge: c.badge}
+		if c.numeric && heading.Sorts && !math.IsNaN(c.values[i]) {
+			cell.Value = strconv.FormatFloat(c.values[i], 'g', 9, 64)
+		}
+		if c.badge && i < len(links) {
+			cell.Link = links[i]
+		}
+		v.Rows[i] = append(v.Rows[i], cell)
+	}
+}
+
+// addSparks draws the rows' small pictures on one scale, so that they compare.
+// The few most extreme are clipped, or they would flatten all the rest.
+func (v *tableView) addSparks(t Table, rows []int) {
+	var lows, highs []float64
+	for _, row := range rows {
+		values := append([]float64{0}, t.sparks[row]...)
+		lows, highs = append(lows, slices.Min(values)), append(highs, slices.Max(values))
+	}
+	slices.Sort(lows)
+	slices.Sort(highs)
+	v.Headings = append(v.Headings, cellView{Text: t.sparkOf})
+	for i, row := range rows {
+		spare := len(rows) / 25
+		picture := chart.Spark(t.sparks[row], lows[spare], highs[len(rows)-1-spare])
+		v.Rows[i] = append(v.Rows[i], cellView{Picture: template.HTML(picture)})
+	}
+}

@@ -1,0 +1,128 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// A scale is an axis with its range and ticks settled. Its range is never empty.
+type scale struct {
+	low, high float64
+	log       bool
+	ticks     []float64
+	labels    []string
+}
+
+// share returns how far along the axis a value lies, from 0 to 1.
+func (s scale) share(v float64) float64 {
+	share := (v - s.low) / (s.high - s.low)
+	if s.log {
+		share = math.Log(max(v, s.low)/s.low) / math.Log(s.high/s.low)
+	}
+	return min(1, max(0, share))
+}
+
+func (s scale) shares(values []float64) []float64 {
+	shares := make([]float64, len(values))
+	for i, v := range values {
+		shares[i] = s.share(v)
+	}
+	return shares
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// fit returns a scale that holds the values, with at most about steps steps.
+func (a Axis) fit(values []float64, steps int) scale {
+	if n := len(a.Categories); n > 0 {
+		s := scale{low: -0.5, high: float64(n) - 0.5, labels: a.Categories}
+		for i := range n {
+			s.ticks = append(s.ticks, float64(i))
+		}
+		return s
+	}
+	values = slices.DeleteFunc(slices.Concat(values, a.Include), func(v float64) bool { return !finite(v) || a.Log && v <= 0 })
+	if len(values) == 0 {
+		values = []float64{1}
+	}
+	low, high := slices.Min(values), slices.Max(values)
+	if a.Log {
+		return a.logScale(low, high, steps)
+	}
+	if high-low <= 1e-9*max(1, math.Abs(high)) {
+		pad := max(math.Abs(high)/10, 0.1)
+		if a.Whole {
+			pad = math.Ceil(pad)
+		}
+		low, high = low-pad, high+pad
+	}
+	step := roundUp((high - low) / float64(max(2, steps)))
+	if a.Whole {
+		step = max(1, step)
+	}
+	var s scale
+	for i := math.Floor(low/step + 1e-9); i <= math.Ceil(high/step-1e-9); i++ {
+		s.ticks, s.labels = append(s.ticks, i*step), append(s.labels, a.spell(i*step, step))
+	}
+	s.low, s.high = s.ticks[0], s.ticks[len(s.ticks)-1]
+	return s
+}
+
+// roundUp returns the next of 1, 2, 5, 10, 20, … at or above x.
+func roundUp(x float64) float64 {
+	decade := math.Pow10(int(math.Floor(math.Log10(x))))
+	for _, m := range []float64{1, 2, 5} {
+		if m*decade >= x*(1-1e-9) {
+			return m * decade
+		}
+	}
+	return 10 * decade
+}
+
+func (a Axis) logScale(low, high float64, steps int) scale {
+	s := scale{log: true, low: 1 / roundUp(1/low), high: roundUp(high)}
+	if s.high <= s.low*(1+1e-9) {
+		s.high = roundUp(1.5 * s.low)
+	}
+	decades := math.Log10(s.high / s.low)
+	multiples, stride := []float64{1, 2, 5}, 1
+	if 3*decades > float64(steps)+1 && decades >= 2 {
+		multiples, stride = []float64{1}, int(math.Ceil(decades/float64(max(2, steps))))
+	}
+	for power := int(math.Floor(math.Log10(s.low))); power <= int(math.Log10(s.high))+1; power += stride {
+		for _, m := range multiples {
+			if v := m * math.Pow10(power); v >= s.low*(1-1e-9) && v <= s.high*(1+1e-9) {
+				s.ticks, s.labels = append(s.ticks, v), append(s.labels, a.spell(v, v))
+			}
+		}
+	}
+	return s
+}
+
+// spell writes a tick with just the decimals that its step needs.
+func (a Axis) spell(v, step float64) string {
+	unit := ""
+	if a.Percent {
+		v, step, unit = 100*v, 100*step, "%"
+	}
+	switch {
+	case math.Abs(v) < step/2:
+		return "0" + unit
+	case step >= 1-1e-9:
+		return text.Int(int(math.Round(v))) + unit
+	}
+	return strconv.FormatFloat(v, 'f', int(math.Ceil(-math.Log10(step)-1e-9)), 64) + unit
+}
+
+// fitAcross is fit for a horizontal axis, whose labels need room side by side.
+func (a Axis) fitAcross(values []float64, width float64) scale {
+	for steps := int(width / 56); ; steps-- {
+		s := a.fit(values, steps)
+		if steps <= 2 || float64(len(s.ticks)-1)*(widestOf(s.labels)+10) <= width {
+			return s
+		}
+	}
+}

@@ -1,0 +1,64 @@
+// Package page is the shell that reports and notebooks share: one HTML file
+// with its style and script inside, which asks nothing of the network.
+package page
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the shell's parts
+	"encoding/base64"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/rpslab/rpslab/reports/internal/chart"
+)
+
+var (
+	//go:embed page.html
+	shellHTML string
+	//go:embed page.css
+	pageCSS string
+	//go:embed page.js
+	script string
+
+	shell = template.Must(template.New("page").Parse(shellHTML))
+
+	// Every rule is scoped to .rpslab, so the style can also sit in another page.
+	style = ".rpslab{" + chart.Variables(false) + "}\n" +
+		"@media screen and (prefers-color-scheme:dark){.rpslab.themed{" + chart.Variables(true) + "}}\n" +
+		chart.CSS() + pageCSS
+)
+
+// A Page is a whole document.
+type Page struct {
+	Title string
+	Body  template.HTML
+}
+
+// Write writes the document. Its content security policy lets no script run
+// but its own, and nothing load.
+func (p Page) Write(w io.Writer) error {
+	hash := sha256.Sum256([]byte(script))
+	return shell.Execute(w, struct {
+		Page
+		Policy string
+		Style  template.CSS
+		Script template.JS
+	}{
+		p,
+		"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
+		template.CSS(style), template.JS(script),
+	})
+}
+
+var styledStart = `<div class="rpslab"><style>` + style + `</style>`
+
+const styledEnd = `</div>`
+
+// Styled wraps a fragment with the style that it needs in someone else's page.
+func Styled(fragment template.HTML) string { return styledStart + string(fragment) + styledEnd }
+
+// Bare undoes Styled, for a fragment that goes into a Page.
+func Bare(styled string) template.HTML {
+	return template.HTML(strings.TrimSuffix(strings.TrimPrefix(styled, styledStart), styledEnd))
+}
