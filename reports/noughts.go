@@ -25,10 +25,13 @@ type noughtsMistake struct {
 // Noughts reports how the totals player does over the whole game tree.
 func Noughts(r *noughts.Result) *Report {
 	return &Report{
-		Title:    "Noughts and crosses by line totals",
-		Basis:    "Exact, over the whole game tree",
-		Answer:   noughtsAnswer(r),
-		Sections: []Section{noughtsTotals(), noughtsRecord(r), noughtsMistakes(r), noughtsTree(r)},
+		Title:  "Noughts and crosses by line totals",
+		Basis:  "Exact, over the whole game tree",
+		Answer: noughtsAnswer(r),
+		Sections: []Section{
+			noughtsTotals(), noughtsRecord(r), noughtsMistakes(r), noughtsTree(r),
+			{Title: "Play against it", commands: []string{"rpslab noughts --play"}},
+		},
 	}
 }
 
@@ -59,10 +62,8 @@ func noughtsTotals() Section {
 
 func noughtsRecord(r *noughts.Result) Section {
 	return Section{
-		Title:    "The totals player's record",
-		Text:     []string{"The table covers every game it can play. To try one yourself:"},
-		Figures:  []Figure{noughtsRecordFigure(r)},
-		commands: []string{"rpslab noughts --play"},
+		Title:   "The totals player's record",
+		Figures: []Figure{noughtsRecordFigure(r)},
 		Tables: []Table{{
 			Name: "record", Frame: r.Record, main: true,
 			Caption: "Random takes any free square. Perfect takes any move that keeps the best result it can force. " +
@@ -86,7 +87,7 @@ func noughtsMistakes(r *noughts.Result) Section {
 		}
 		losing = append(losing, i)
 		if m.Reachable {
-			s.Text = append(s.Text, fmt.Sprintf("After %s, the totals point to square %s, which loses; %s would not.",
+			s.Text = append(s.Text, fmt.Sprintf("After %s (squares are 1 to 9, row by row), the totals point to square %s, which loses; %s would not.",
 				m.Moves, noughtsEither(m.Wrong), noughtsEither(m.Right)))
 			s.commands = append(s.commands, "rpslab noughts "+m.Board)
 		}
@@ -94,7 +95,7 @@ func noughtsMistakes(r *noughts.Result) Section {
 	s.Figures = []Figure{noughtsMistakesFigure(frame.Take(r.Mistakes, losing))}
 	s.Tables = []Table{{
 		Name: "mistakes", Frame: r.Mistakes, shown: losing,
-		Caption: "Crosses to move; squares are 1 to 9, row by row. A board stands for all its rotations and reflections. " +
+		Caption: "Crosses are to move. A board stands for all its rotations and reflections. " +
 			"On " + text.Count(len(mistakes)-len(losing), "more board") + " the totals let a win slip to a draw: see --table mistakes.",
 		view: []column{
 			col("board", "board", nil), col("variants", "variants", nil), col("reachable", "met in its own games", nil),

@@ -10,22 +10,23 @@ import (
 	"github.com/rpslab/rpslab/learner/noughts"
 )
 
-var noughtsSides = map[rune]string{'X': "crosses", 'O': "noughts"}
+var (
+	noughtsSides = map[rune]string{'X': "crosses", 'O': "noughts"}
+	noughtsRows  = []string{"top", "middle", "bottom"}
+)
 
 // NoughtsBoard reports a board's eight totals, and the move that they suggest.
 func NoughtsBoard(b noughts.Board) *Report {
-	return &Report{
-		Title:  "Line totals of " + b.String(),
-		Basis:  "Exact",
-		Answer: noughtsBoardAnswer(b),
-		Sections: []Section{noughtsPosition(b), {Title: "Where crosses can play", Tables: []Table{{
-			Name: "squares", Frame: b.Squares(), Caption: noughtsRule,
-			view: []column{
-				col("square", "square", nil), col("score", "score", nil), col("chosen", "chosen", nil),
-				col("outcome", "result with perfect play", nil),
-			},
-		}}}},
+	r := &Report{Title: "Line totals of " + b.String(), Basis: "Exact", Answer: noughtsBoardAnswer(b)}
+	squares := Table{
+		Name: "squares", Frame: b.Squares(), Caption: noughtsRule,
+		view: []column{
+			col("square", "square", nil), col("score", "score", nil), col("chosen", "chosen", nil),
+			col("outcome", "result with perfect play", nil),
+		},
 	}
+	r.Sections = []Section{noughtsPosition(b), {Title: "Where crosses can play", Tables: []Table{squares}}}
+	return r
 }
 
 // NoughtsGame reports a game against the totals player, who had the crosses.
@@ -113,13 +114,14 @@ func noughtsAdvice(b noughts.Board) []string {
 
 func noughtsPosition(b noughts.Board) Section {
 	type row struct {
+		Row    string `frame:"row"`
 		Left   string `frame:"left"`
 		Middle string `frame:"middle"`
 		Right  string `frame:"right"`
 	}
 	var rows []row
-	for marks := range strings.SplitSeq(b.String(), "/") {
-		rows = append(rows, row{marks[:1], marks[1:2], marks[2:]})
+	for i, marks := range strings.Split(b.String(), "/") {
+		rows = append(rows, row{noughtsRows[i], marks[:1], marks[1:2], marks[2:]})
 	}
 	grid := frame.Of(rows)
 	return Section{
@@ -129,7 +131,7 @@ func noughtsPosition(b noughts.Board) Section {
 			Data: grid, panels: single(noughtsGrid(b.String(), nil)),
 		}},
 		Tables: []Table{
-			{Name: "board", Frame: grid, view: []column{col("left", "", nil), col("middle", "", nil), col("right", "", nil)}},
+			{Name: "board", Frame: grid},
 			{Name: "lines", Frame: b.Lines(), main: true, Caption: "A nought counts 1 and a cross 4. Squares are 1 to 9, row by row."},
 		},
 	}

@@ -17,7 +17,7 @@ import (
 func noughtsMixesFigure(crosses ...int) Figure {
 	plot := chart.Heat{
 		XLabel: "line total", YLabel: "a cross is worth",
-		Format: count, Base: 1, Span: 1.5, Above: "several mixes share the total",
+		Format: count, Base: 1, Span: 1, Above: "several mixes share the total",
 	}
 	for total := range 3*slices.Max(crosses) + 1 {
 		plot.Columns = append(plot.Columns, strconv.Itoa(total))
@@ -85,7 +85,7 @@ func noughtsMistakesFigure(mistakes dataframe.DataFrame) Figure {
 func noughtsGrid(board string, queried []string) chart.Heat {
 	labels := map[float64]string{}
 	plot := chart.Heat{
-		XLabel: "column", YLabel: "row", Columns: []string{"left", "middle", "right"}, Rows: []string{"top", "middle", "bottom"},
+		XLabel: "column", YLabel: "row", Columns: []string{"left", "middle", "right"}, Rows: noughtsRows,
 		Values: make([][]float64, 3), Format: func(shade float64) string { return labels[shade] }, Span: 2,
 	}
 	for i, mark := range strings.ReplaceAll(board, "/", "") {

@@ -140,7 +140,7 @@ func pokerPairings(r *poker.Result) Section {
 }
 
 func pokerStyles(r *poker.Result) Section {
-	s := Section{Title: "How they play", pageOnly: true, Tables: []Table{{
+	s := Section{Title: "How they play", Tables: []Table{{
 		Name: "styles", Frame: frame.Select(r.Players, "player", "raise_share", "bluff_share", "fold_share"),
 		Caption: "A bluff is a bet or raise with a card that is no better than even against an unknown one.",
 		view: []column{

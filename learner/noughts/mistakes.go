@@ -26,7 +26,7 @@ type mistake struct {
 	outcome, marks int // for sorting
 }
 
-// mistakes lists the worst first, and among those the earliest in the game.
+// mistakes lists the worst first; among those, the reachable and then the earliest.
 func mistakes(solver board.Solver) dataframe.DataFrame {
 	var rows []mistake
 	own, variants := routes(byTotals), map[board.Board]int{}
@@ -50,7 +50,8 @@ func mistakes(solver board.Solver) dataframe.DataFrame {
 		})
 	}
 	slices.SortFunc(rows, func(a, b mistake) int {
-		return cmp.Or(cmp.Compare(a.outcome, b.outcome), cmp.Compare(a.marks, b.marks), cmp.Compare(b.Board, a.Board))
+		return cmp.Or(cmp.Compare(a.outcome, b.outcome), cmp.Compare(b.Moves, a.Moves),
+			cmp.Compare(a.marks, b.marks), cmp.Compare(b.Board, a.Board))
 	})
 	return frame.Of(rows)
 }
