@@ -1,0 +1,53 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+var correlationWins = claim{
+	id:   "correlation-wins",
+	says: "A program that learns how moves depend on the past wins fairly consistently.",
+	experiment: "The learner correlation, with the book's tables of the last 50 rounds, is scored on every session. " +
+		"Winning is its edge; consistency is the share of sessions that it ends ahead.",
+	rule: "Holds if the interval of its edge lies above 0 and that of the share ahead above one half. " +
+		"Depends on the person if only the first is so. Fails if the edge's interval lies below 0.01 points a round.",
+	measure: "edge of correlation",
+	unit:    inPoints,
+	basis:   onLogs,
+	run: func(ctx context.Context, t *trial, f *finding) error {
+		scores, err := t.people.score(ctx, f, "correlation")
+		if err != nil {
+			return err
+		}
+		f.estimate = scores[0].edge
+		ahead := f.show("ahead", "correlation", scores[0].ahead)
+		f.above(0, negligible, plain)
+		if f.verdict == holds {
+			f.decide(holds, "It ends ahead in %s of sessions (95%% interval %s to %s).", percent(ahead.Value), percent(ahead.Low), percent(ahead.High))
+			if !(ahead.Low > 0.5) {
+				f.depend("the person", "%s", f.reason)
+			}
+		}
+		t.people.needMoves(f, fewestMoves)
+		plotSpread(f, scores[0])
+		return nil
+	},
+}
+
+// plotSpread adds a histogram of the sessions' edges, in bins centred on tenths.
+func plotSpread(f *finding, s *score) {
+	var bins [21]float64
+	first, last := 9, 11
+	for _, p := range s.sessions {
+		if p.N > 0 {
+			bin := int(10*p.Sum/p.N + 10.5)
+			bins[bin]++
+			first, last = min(first, bin), max(last, bin)
+		}
+	}
+	for bin := first; bin <= last; bin++ {
+		f.plot("sessions by edge", s.name, float64(bin-10)/10, stats.Point(bins[bin]))
+	}
+}

@@ -1,0 +1,35 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+)
+
+var countingWins = claim{
+	id:   "counting-wins",
+	says: "Counting a player's moves and beating the favourite wins in the end.",
+	experiment: "The learner frequency, which beats the commonest move so far, is scored on every session. " +
+		"So is a variant that plays the reply with the best expected payoff, which is not always the same move.",
+	rule:    "Holds if the interval of frequency's edge lies above 0; fails if it lies below 0.01 points a round.",
+	measure: "edge of frequency",
+	unit:    inPoints,
+	basis:   onLogs,
+	run: func(ctx context.Context, t *trial, f *finding) error {
+		scores, err := t.people.score(ctx, f, "frequency", "frequency:reply=best")
+		if err != nil {
+			return err
+		}
+		f.estimate = scores[0].edge
+		f.above(0, negligible, plain)
+		t.people.needMoves(f, fewestMoves)
+
+		shares := map[rps.Move]int{rps.Scissors: 40, rps.Paper: 35, rps.Rock: 25}
+		for i := range 3 {
+			reply := rps.MoveAt(i)
+			gain := shares[reply.Counter().Counter()] - shares[reply.Counter()]
+			f.show("reply to 40% scissors, 35% paper, 25% rock", reply.String(), exactly(float64(gain)/100))
+		}
+		return nil
+	},
+}

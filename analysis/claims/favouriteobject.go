@@ -1,0 +1,33 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/rpslab/rpslab/analysis/claims/internal/habit"
+)
+
+var favouriteObject = claim{
+	id:   "favourite-object",
+	says: "Everyone has a favourite move.",
+	experiment: "Each session's three counts are tested for being uneven. Someone who merely repeats a lot also ends with uneven counts, " +
+		"so the session is compared with 199 simulated ones that stay, step up and step down at its own rates but favour nothing.",
+	rule: "The book says this of everyone, so it holds if the interval of the share flagged lies above one half. " +
+		"It depends on the person if the interval lies above 10%, twice the rate of false alarms, and fails if it lies below 10%.",
+	measure: "share of sessions with a favourite",
+	unit:    inShare,
+	basis:   onLogs,
+	run: func(ctx context.Context, t *trial, f *finding) error {
+		err := screening{
+			test: habit.Favourite, needs: someVariety, plain: habit.PlainFavourite, control: repeater, dubbing: "synthetic repeaters",
+		}.screen(ctx, t.people, f)
+		switch {
+		case f.verdict != holds:
+		case f.estimate.Low > 0.5:
+			f.decide(holds, "Most sessions show a favourite.")
+		default:
+			f.depend("the person", "Far more sessions show a favourite than chance would give, but not clearly most of them. "+
+				"A slight favourite can go unseen in a short game.")
+		}
+		return err
+	},
+}

@@ -1,0 +1,89 @@
+package claims
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rpslab/rpslab/analysis/claims/internal/habit"
+	"github.com/rpslab/rpslab/analysis/claims/internal/stress"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner"
+)
+
+var formulaChanges = claim{
+	id:   "formula-changes",
+	says: "A person's pattern changes in a long game, and a learning program can follow it.",
+	experiment: "What follows each move is compared between the two halves of each session, against 199 simulated sessions that keep one pattern throughout. " +
+		"Then each learner plays 300 live matches against synthetic players who change their sequence, or their favourite, after round 150. " +
+		"It has recovered at the first round in which its mean edge is back to three quarters of what it was in the 50 rounds before.",
+	rule: "Holds if the interval of the share flagged lies above 10%, twice the rate of false alarms, and the book's correlation learner " +
+		"recovers from both changes within 300 rounds. Depends on the learner if only the first is so. Fails if the interval lies below 10%.",
+	measure:    "share of sessions whose pattern changes",
+	unit:       inShare,
+	basis:      onLogs,
+	anyLearner: true,
+	run: func(ctx context.Context, t *trial, f *finding) error {
+		err := screening{test: habit.Change, needs: longVariety, control: "markov", dubbing: "synthetic, one pattern"}.screen(ctx, t.people, f)
+		if err != nil {
+			return err
+		}
+		follower := t.target("correlation")
+		if t.recovery, err = timeRecovery(ctx, f, follower); err != nil {
+			return err
+		}
+		follows := true
+		for _, row := range t.recovery {
+			if row.Learner == follower.Name {
+				follows = follows && row.Outcome == stress.Recovers
+				f.reason += row.sentence()
+			}
+		}
+		if f.verdict == holds && !follows {
+			f.depend("the learner", "%s", f.reason)
+		}
+		return nil
+	},
+}
+
+type recoveryRow struct {
+	Learner string `frame:"learner"`
+	Switch  string `frame:"switch"`
+	stress.Recovery
+}
+
+func (r recoveryRow) sentence() string {
+	outcome := r.Outcome
+	if outcome == stress.Recovers {
+		outcome += " in " + text.Count(int(r.Rounds.Value), "round")
+	}
+	return fmt.Sprintf(" After a change of %s, %s %s.", r.Switch, r.Learner, outcome)
+}
+
+const switchAfter = 150
+
+var switches = []struct{ kind, player string }{
+	{"sequence", "switching:first=(step:up=0.8),then=(step:down=0.8),after=150"},
+	{"favourite", "switching:first=(biased:rock=0.8),then=(biased:scissors=0.8),after=150"},
+}
+
+func timeRecovery(ctx context.Context, f *finding, follower learner.Spec) (rows []recoveryRow, err error) {
+	others := specs("correlation", listing, "committee", "window", "frequency")
+	learners := slices.Insert(slices.DeleteFunc(others, func(l learner.Spec) bool { return l.Is(follower.Name) }), 0, follower)
+	for _, s := range switches {
+		duels, err := arena{matches: 300, rounds: 3 * switchAfter, seed: f.seed}.each(ctx, spec(s.player), learners...)
+		if err != nil {
+			return nil, err
+		}
+		for i, d := range duels {
+			name := learners[i].Name
+			rows = append(rows, recoveryRow{name, s.kind, stress.Recover(d.matches, switchAfter, f.rand(s.kind, name))})
+			const step = 5
+			for from := 0; from < d.rounds(); from += step {
+				f.plot("edge after a change of "+s.kind, name, float64(from+step), stats.RatioT(d.scores(from, from+step)))
+			}
+		}
+	}
+	return rows, nil
+}

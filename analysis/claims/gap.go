@@ -1,0 +1,105 @@
+package claims
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// studyBots gives the cue in the learner study-bot for each bot of Brockbank
+// and Vul's adaptive study, by its name in their logs.
+var studyBots = map[string]string{
+	"opponent_courn_transitions":            "reply",
+	"bot_prev_move":                         "bot-move",
+	"opponent_transitions":                  "step",
+	"opponent_prev_move":                    "last-move",
+	"opponent_outcome_transitions":          "outcome",
+	"opponent_bot_prev_move":                "both-moves",
+	"opponent_outcome_prev_transition_dual": "outcome-and-step",
+	"opponent_prev_two_moves":               "two-moves",
+}
+
+// opponentOf returns the spec of the program that a session names as its opponent.
+func opponentOf(s *rps.Session) string {
+	name, _ := s.Value(match.OpponentColumn)
+	bot, _ := s.Value("bot_strategy")
+	if cue, ok := studyBots[cmp.Or(bot, name)]; ok {
+		return "study-bot:cue=" + cue
+	}
+	return name
+}
+
+// mostOpponents bounds the opponents for which the gap is shown.
+const mostOpponents = 12
+
+// showGap sets learners' live scores beside what replay would have said. That
+// takes people who faced the learner, and others on whom to replay it.
+func (p *people) showGap(ctx context.Context, f *finding) error {
+	if p.simulated() {
+		return p.showSimulatedGap(ctx, f)
+	}
+	sessions := p.data.Sessions
+	opponents, live := make([]string, len(sessions)), make([]stats.Part, len(sessions))
+	for i := range sessions {
+		opponents[i], live[i] = opponentOf(&sessions[i]), recorded(&sessions[i])
+	}
+	// A log must never make us start a program.
+	harmless := new(learner.Registry).With(slices.DeleteFunc(learner.Builtin().Entries(), func(e learner.Entry) bool { return e.Name == "exec" })...)
+	groups, shown := frame.GroupBy(opponents), 0
+	slices.SortFunc(groups, func(a, b frame.Group) int { return cmp.Compare(a.Key, b.Key) })
+	for _, g := range groups {
+		l, unknown := harmless.Parse(g.Key)
+		if unknown != nil || shown == mostOpponents {
+			continue
+		}
+		facing := p.among(func(i int) bool { return opponents[i] == g.Key && live[i].N > 0 })
+		others := p.among(func(i int) bool { return opponents[i] != g.Key && hasMoves(sessions[i]) })
+		if min(facing.People(), others.People()) < fewestPeople {
+			continue
+		}
+		replayed, err := p.replay(ctx, sessions, l)
+		if err != nil {
+			return err
+		}
+		f.show("live", l.Name, p.edge(facing, live, l.Name))
+		f.show("replayed", l.Name, p.edge(others, replayed, l.Name))
+		shown++
+	}
+	return nil
+}
+
+// showSimulatedGap replays learners on what the players did against the bots
+// that real people faced.
+func (p *people) showSimulatedGap(ctx context.Context, f *finding) error {
+	elsewhere, err := p.arena.play(ctx, p.player, spec("study-bot"))
+	if err != nil {
+		return err
+	}
+	for _, l := range specs(listing, "correlation", "window", "frequency") {
+		live, err := p.scoreOne(ctx, l)
+		if err != nil {
+			return err
+		}
+		replayed, err := p.replay(ctx, elsewhere.matches, l)
+		if err != nil {
+			return err
+		}
+		f.show("live", l.Name, live.edge)
+		f.show("replayed", l.Name, p.edge(p.everyone, replayed, l.Name))
+	}
+	return nil
+}
+
+// among returns the sessions of some kind.
+func (p *people) among(kind func(session int) bool) cohort.Cohort {
+	some := p.everyone
+	some.Sessions = slices.DeleteFunc(slices.Clone(some.Sessions), func(i int) bool { return !kind(i) })
+	return some
+}

@@ -1,0 +1,119 @@
+// Package habit tests one session for a favourite move, drift, memory or a
+// change of pattern. Each of these can pass for another in a plain chi-square
+// test, so each null hypothesis keeps the others and is simulated.
+//
+// A test returns its p value, or NaN where the session cannot show the habit.
+package habit
+
+import (
+	"math/rand/v2"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+const (
+	// Draws is the number of sessions simulated for one test. With 199, a p
+	// value is a multiple of 0.005, and a test at 5% has exactly that size.
+	Draws = 199
+	// Lags is the furthest that a test looks back.
+	Lags = 3
+	// fewestPairs is the fewest consecutive moves that a test will judge.
+	fewestPairs = 40
+)
+
+// Moves are a player's moves in order, with rps.None for a round without one.
+type Moves []rps.Move
+
+// Of returns a session's first moves, up to about limit. A long gap is cut to
+// Lags rounds, which still keeps any pair from crossing it.
+func Of(s *rps.Session, limit int) Moves {
+	var moves Moves
+	last := int32(0)
+	for _, r := range s.Rounds {
+		if r.Player == rps.None || len(moves) >= limit {
+			continue
+		}
+		if len(moves) > 0 {
+			moves = append(moves, make(Moves, min(max(r.Number-last-1, 0), Lags))...)
+		}
+		moves, last = append(moves, r.Player), r.Number
+	}
+	return moves
+}
+
+// Table counts each move against the one lag rounds before it.
+func (m Moves) Table(lag int) (t stats.Table) {
+	var counts [4][4]int
+	for i := lag; i < len(m); i++ {
+		counts[m[i-lag]&3][m[i]&3]++
+	}
+	for i := range t {
+		copy(t[i][:], counts[i+1][1:])
+	}
+	return t
+}
+
+func (m Moves) counts() [3]int {
+	var counts [4]int
+	for _, move := range m {
+		counts[move&3]++
+	}
+	return [3]int(counts[1:])
+}
+
+// testable reports whether there are enough moves, and more than one kind.
+func (m Moves) testable() bool {
+	t := m.Table(1)
+	_, columns, n := t.Margins()
+	return n >= fewestPairs && max(columns[0], columns[1], columns[2]) < n
+}
+
+// beyondChain returns the p value of a statistic against sessions in which each
+// move depends on the last alone, by the counts in t. They have m's gaps.
+func (m Moves) beyondChain(t stats.Table, statistic func(Moves) float64, rng *rand.Rand) float64 {
+	var cuts [3][2]float64
+	for i, row := range t {
+		const prior = 0.5 // a move never played still needs a row
+		total := float64(row[0]+row[1]+row[2]) + 3*prior
+		cuts[i] = [2]float64{(float64(row[0]) + prior) / total, (float64(row[0]+row[1]) + 2*prior) / total}
+	}
+	observed, drawn := statistic(m), make(Moves, len(m))
+	return tail(observed, func(int) float64 {
+		state := m[0].Index()
+		drawn[0] = m[0]
+		for i := 1; i < len(m); i++ {
+			u, cut := rng.Float64(), cuts[state]
+			state = passed(u, cut[0]) + passed(u, cut[1])
+			if m[i] != rps.None {
+				drawn[i] = rps.Move(state + 1)
+			}
+		}
+		return statistic(drawn)
+	})
+}
+
+func passed(u, cut float64) int {
+	if u >= cut {
+		return 1
+	}
+	return 0
+}
+
+// tail is the Monte Carlo p value, which counts the observation as a draw.
+func tail(observed float64, draw func(i int) float64) float64 {
+	const rounding = 1e-9
+	atLeast := 1.0
+	for i := range Draws {
+		if draw(i) >= observed-rounding {
+			atLeast++
+		}
+	}
+	return atLeast / (Draws + 1)
+}
+
+// surprise is n times the entropy of n counted moves. What it falls by when
+// moves are split into groups is proportional to the G statistic of the split.
+func surprise(c [3]int) float64 {
+	return stats.XLogX(c[0]+c[1]+c[2]) - stats.XLogX(c[0]) - stats.XLogX(c[1]) - stats.XLogX(c[2])
+}

@@ -1,0 +1,140 @@
+package habit
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+const (
+	// Stretch is about how many rounds Drift takes a favourite to last.
+	Stretch = 50
+	// Block is how many rounds Memory shuffles at a time.
+	Block = 10
+)
+
+// Favourite tests for unequal shares of the moves. The null player has the
+// session's rates of staying, stepping up and stepping down, from every move.
+func Favourite(m Moves, rng *rand.Rand) float64 {
+	if !m.testable() {
+		return math.NaN()
+	}
+	var steps stats.Table
+	for from, row := range m.Table(1) {
+		for to, n := range row {
+			for turn := range 3 {
+				steps[(from+turn)%3][(to+turn)%3] += n
+			}
+		}
+	}
+	return m.beyondChain(steps, unevenness, rng)
+}
+
+// PlainFavourite is Pearson's chi-square test of equal shares, which takes the
+// moves as independent.
+func PlainFavourite(m Moves, _ *rand.Rand) float64 { return stats.ChiSquareTail(unevenness(m), 2) }
+
+func unevenness(m Moves) (chi2 float64) {
+	c := m.counts()
+	expected := float64(c[0]+c[1]+c[2]) / 3
+	for _, n := range c {
+		chi2 += (float64(n) - expected) * (float64(n) - expected) / expected
+	}
+	return chi2
+}
+
+// Drift tests for shares that differ between stretches of the session. The
+// null player has the session's rates of staying and stepping from each move,
+// and so both its stickiness and any fixed favourite.
+func Drift(m Moves, rng *rand.Rand) float64 {
+	if !m.testable() || len(m) < 2*Stretch {
+		return math.NaN()
+	}
+	return m.beyondChain(m.Table(1), wander, rng)
+}
+
+// PlainDrift is the G test of stretch against move.
+func PlainDrift(m Moves, _ *rand.Rand) float64 {
+	return stats.ChiSquareTail(wander(m), 2*(len(m)/Stretch-1))
+}
+
+func wander(m Moves) float64 {
+	g, n := surprise(m.counts()), len(m)/Stretch
+	for i := range n {
+		g -= surprise(m[i*len(m)/n : (i+1)*len(m)/n].counts())
+	}
+	return 2 * g
+}
+
+// Change tests whether what follows each move differs between the session's
+// halves. The null player keeps to the whole session's rates throughout.
+func Change(m Moves, rng *rand.Rand) float64 {
+	if !m.testable() || len(m) < 2*Stretch {
+		return math.NaN()
+	}
+	return m.beyondChain(m.Table(1), func(m Moves) (g float64) {
+		first, second := m[:len(m)/2].Table(1), m[len(m)/2:].Table(1)
+		for i, a := range first {
+			b := second[i]
+			g += surprise([3]int{a[0] + b[0], a[1] + b[1], a[2] + b[2]}) - surprise(a) - surprise(b)
+		}
+		return g
+	}, rng)
+}
+
+// Memory tests whether a move depends on the Lags before it. It shuffles the
+// moves within short blocks, which keeps a drifting favourite, and measures how
+// far the session's tables lie from the mean of the shuffled ones.
+func Memory(m Moves, rng *rand.Rand) float64 {
+	if !m.testable() {
+		return math.NaN()
+	}
+	const cells = Lags * 9
+	var mean [cells]float64
+	tables, shuffled := make([][cells]float64, Draws+1), slices.Clone(m)
+	for draw := range tables { // the first is the session itself
+		for lag := range Lags {
+			for i, row := range shuffled.Table(lag + 1) {
+				for j, n := range row {
+					tables[draw][9*lag+3*i+j] = float64(n)
+					mean[9*lag+3*i+j] += float64(n) / (Draws + 1)
+				}
+			}
+		}
+		for block := range slices.Chunk(shuffled, Block) {
+			block.shuffle(rng)
+		}
+	}
+	distance := func(draw int) (chi2 float64) {
+		for i, n := range tables[draw] {
+			if mean[i] > 0 {
+				chi2 += (n - mean[i]) * (n - mean[i]) / mean[i]
+			}
+		}
+		return chi2
+	}
+	return tail(distance(0), func(i int) float64 { return distance(i + 1) })
+}
+
+// PlainMemory is the G test of each move against the one before.
+func PlainMemory(m Moves, _ *rand.Rand) float64 {
+	t := m.Table(1)
+	return stats.ChiSquareTail(t.G())
+}
+
+// shuffle puts the moves in random order, and leaves the gaps where they are.
+func (m Moves) shuffle(rng *rand.Rand) {
+	for i := 1; i < len(m); i++ {
+		if m[i] == rps.None {
+			continue
+		}
+		j := rng.IntN(i + 1)
+		for m[j] == rps.None {
+			j = rng.IntN(i + 1)
+		}
+		m[i], m[j] = m[j], m[i]
+	}
+}

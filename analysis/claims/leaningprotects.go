@@ -1,0 +1,55 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+var leaningProtects = claim{
+	id:   "leaning-protects",
+	says: "A program that keeps to one move gets exploited; one that only leans towards it at random resists.",
+	experiment: "The learners frequency (steady) and leaning each play 200 live matches of 300 rounds against two synthetic players who fight back: " +
+		"one beats their last move, the other their commonest. A player with a fixed favourite shows what leaning costs.",
+	rule: "Holds if, against both who fight back, the interval of frequency's edge lies below 0 and that of leaning's gain over it above 0. " +
+		"Depends on the player if that is so against one, and fails otherwise.",
+	measure: "gain from leaning, against those who fight back",
+	unit:    inPoints,
+	basis:   onSimulation,
+	run: func(ctx context.Context, _ *trial, f *finding) error {
+		var gains []stats.Part
+		var protects, loses int
+		for _, player := range specs("beat-last", "beat-commonest", "biased") {
+			duels, err := arena{matches: 200, rounds: 300, seed: f.seed}.each(ctx, player, specs("frequency", "leaning")...)
+			if err != nil {
+				return err
+			}
+			steady := f.show("edge", "frequency against "+player.Name, duels[0].edge())
+			leaning := f.show("edge", "leaning against "+player.Name, duels[1].edge())
+			if player.Name == "biased" {
+				continue
+			}
+			gain := duels[1].gains(duels[0])
+			gains = append(gains, gain...)
+			if steady.High < 0 && stats.RatioT(gain).Low > 0 {
+				protects++
+			}
+			if leaning.High < 0 {
+				loses++
+			}
+		}
+		f.estimate = stats.RatioT(gains)
+		switch protects {
+		case 2:
+			f.decide(holds, "Steady play loses to both, and leaning does better against both.")
+		case 1:
+			f.depend("the player", "Leaning protects against one of the two.")
+		default:
+			f.decide(fails, "Leaning protects against neither.")
+		}
+		if loses > 0 {
+			f.reason += " It is no cure: leaning still loses to " + [...]string{1: "one", 2: "both"}[loses] + " of them."
+		}
+		return nil
+	},
+}

@@ -1,0 +1,24 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/rpslab/rpslab/analysis/claims/internal/habit"
+)
+
+var pastPredicts = claim{
+	id:   "past-predicts",
+	says: "A person's move depends on their earlier moves.",
+	experiment: "Each session's moves are counted against those 1, 2 and 3 rounds before, in the book's 3×3 tables, which random play fills evenly. " +
+		"A drifting favourite also makes them uneven, so the session is compared with 199 copies that are shuffled within blocks of 10 rounds. " +
+		"That keeps the drift and destroys the order.",
+	rule:    commonRule,
+	measure: "share of sessions with memory",
+	unit:    inShare,
+	basis:   onLogs,
+	run: func(ctx context.Context, t *trial, f *finding) error {
+		return screening{
+			test: habit.Memory, needs: someVariety, plain: habit.PlainMemory, control: "drifting", dubbing: "synthetic drifters",
+		}.screen(ctx, t.people, f)
+	},
+}

@@ -1,0 +1,32 @@
+package claims
+
+import "context"
+
+var strongestTable = claim{
+	id:   "strongest-table",
+	says: "When the tables disagree, the one with the most lopsided row gives the best advice.",
+	experiment: "The learner correlation follows the most lopsided row. On the same sessions it is compared with two plainer ways to use its tables: " +
+		"adding all the rows up, and always following the first table. A row with one observation is 100% lopsided, " +
+		"so a variant that ignores rows with fewer than 10 is shown too.",
+	rule:    "Holds if the intervals of its gain over both plainer ways lie above 0; fails if either lies below 0.",
+	measure: "gain over the better of the plainer ways",
+	unit:    inPoints,
+	basis:   onLogs,
+	run: func(ctx context.Context, t *trial, f *finding) error {
+		scores, err := t.people.score(ctx, f, "correlation", "correlation:pick=sum", "correlation:pick=first", "correlation:min=10")
+		if err != nil {
+			return err
+		}
+		s := f.compare(scores[0], scores[1:3], "adding the rows up", "the first table")
+		f.show("gain", "ignoring thin rows", f.gain(scores[0], scores[3]))
+		verdict := inconclusive
+		if s.allAhead() {
+			verdict = holds
+		} else if len(s.behind) > 0 {
+			verdict = fails
+		}
+		f.decide(verdict, "The most lopsided row %s.", s)
+		t.people.needMoves(f, fewestMoves)
+		return nil
+	},
+}

@@ -1,0 +1,80 @@
+package claims
+
+import (
+	"fmt"
+
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// The verdicts.
+const (
+	holds        = "holds"
+	fails        = "fails"
+	depends      = "depends"
+	inconclusive = "inconclusive"
+)
+
+// negligible is the edge, in points a round, below which a gain is none worth
+// the name: three points in a game of 300 rounds.
+const negligible = 0.01
+
+func (f *finding) decide(verdict, format string, args ...any) {
+	f.verdict, f.dependsOn, f.reason = verdict, "", fmt.Sprintf(format, args...)
+}
+
+func (f *finding) depend(on, format string, args ...any) {
+	f.decide(depends, format, args...)
+	f.dependsOn = on
+}
+
+// above rules on the estimate: the claim holds if its interval lies above pass,
+// and fails if it lies below fail.
+func (f *finding) above(pass, fail float64, write func(float64) string) {
+	switch {
+	case f.estimate.Low > pass:
+		f.decide(holds, "The whole interval lies above %s.", write(pass))
+	case f.estimate.High < fail:
+		f.decide(fails, "The whole interval lies below %s.", write(fail))
+	default:
+		f.decide(inconclusive, "The interval does not lie clear of %s.", write(pass))
+	}
+}
+
+// standings sort named differences by where their intervals lie against 0.
+type standings struct{ ahead, level, behind []string }
+
+func (s *standings) add(name string, difference stats.Estimate) {
+	switch {
+	case difference.Low > 0:
+		s.ahead = append(s.ahead, name)
+	case difference.High < 0:
+		s.behind = append(s.behind, name)
+	default:
+		s.level = append(s.level, name)
+	}
+}
+
+func (s standings) allAhead() bool { return len(s.level)+len(s.behind) == 0 }
+
+// String completes "It …".
+func (s standings) String() string {
+	var parts []string
+	for i, names := range [][]string{s.ahead, s.behind, s.level} {
+		if len(names) > 0 {
+			parts = append(parts, [...]string{"does better than ", "does worse than ", "cannot be told from "}[i]+text.List(names, "and"))
+		}
+	}
+	if len(parts) < 2 {
+		return text.List(parts, "")
+	}
+	parts[len(parts)-2] += ","
+	return text.List(parts, "and")
+}
+
+func exactly(value float64) stats.Estimate {
+	return stats.Estimate{Value: value, Low: value, High: value}
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+func plain(x float64) string       { return fmt.Sprintf("%g", x) }

@@ -1,0 +1,42 @@
+package reports
+
+func aboutTheBook() Section {
+	return Section{Title: "What is being tested", pageOnly: true, Text: []string{
+		"Two pages of a 1980s home-computing book explain how a program can learn to beat a person at rock-paper-scissors. " +
+			"They build up from counting moves to tables of what follows what, and end with a short BASIC program, called here the listing. " +
+			"The book offers no data, so each thing that it asserts is put to an experiment below.",
+		"A program scores +1 for a round won, -1 for one lost and 0 for a tie. Its edge is its mean score a round. " +
+			"Random play has an edge of 0 against anyone, so an edge of +0.1 means 10 more wins than losses in 100 rounds.",
+	}}
+}
+
+func claimsMethod() Section {
+	return Section{
+		Title: "Method", pageOnly: true,
+		Text: []string{
+			"Each claim has one decision rule, which is part of the program and the same for any data. " +
+				"Where an interval meets none of a rule's conditions, or fewer than 5 people played long enough, the verdict is inconclusive.",
+			"Intervals are 95% and take people, or simulated matches, as independent, and never rounds. They are bootstrap or t intervals for means, " +
+				"and Wilson intervals for shares. A test of one session flags it at p ≤ 0.05. " +
+				"The claims are judged one by one, with no correction across them. A verdict has one of five bases:",
+		},
+		terms: []definition{
+			{term: "logs", meaning: "It describes people's recorded moves."},
+			{term: "live", meaning: "The people really faced this learner."},
+			{term: "replay", meaning: "The learner was scored on moves that people made against someone else. It chose each move before seeing theirs, but they could not react to it."},
+			{term: "simulation", meaning: "The players were synthetic. They played live, unless the verdict says in replay."},
+			{term: "exact", meaning: "It was worked out in full, with no sampling."},
+		},
+	}
+}
+
+func claimsCaveats() Section {
+	return Section{Title: "Caveats", pageOnly: true, Text: []string{
+		"Replay can overstate a learner badly, because people adapt to whoever they face. A verdict in replay is not a promise about live play.",
+		"No public study had people face this very listing while trying to be random. To collect such data, use rpslab play --protocol book.",
+		"A share flagged is a floor on how common a habit is: a weak habit can go unseen in a few hundred rounds. " +
+			"A favourite that changes every few rounds cannot be told from a habit of repeating.",
+		"Where the book leaves a choice open, such as how far to lean or how to mark advice, the choice is ours, and another might fare differently. " +
+			"Synthetic players show what a method can detect, and say nothing about people.",
+	}}
+}

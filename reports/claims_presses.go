@@ -1,0 +1,161 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/reports/internal/chart"
+)
+
+const pressesClaim = "two-hundred-presses"
+
+type pressesScore struct {
+	Learner  string         `frame:"learner"`
+	Edge     stats.Estimate `frame:"edge"`
+	Evidence stats.Estimate `frame:"evidence_share"`
+	Overtake float64        `frame:"overtake_round,int"`
+	Chance   float64        `frame:"ahead_chance"`
+}
+
+// pressesAnswer opens the report.
+func (t bookTrial) pressesAnswer(v claimVerdict) []string {
+	const question = "Is the book's program ahead after a couple of hundred key-presses? "
+	if math.IsNaN(v.Estimate) || t.People < 5 {
+		return []string{question + "These logs cannot say.", v.Reason}
+	}
+	scores := frame.Rows[pressesScore](t.Presses.Learners)
+	listing, how := scores[0], "In live play against "
+	if v.Replayed {
+		how = "In replay of the moves of "
+	} else if v.Basis == "simulation" {
+		how = "In simulated live play against "
+	}
+	reply := map[string]string{"holds": "Mostly, yes", "fails": "Mostly not", "inconclusive": "That is not settled"}[v.Verdict]
+	answer := []string{fmt.Sprintf("%s%s%s, it leads after 200 moves in %s of sessions, where luck alone gives %s. %s.",
+		question, how, t.subjects(), percent(0).estimate(v.interval()), percent(0).of(listing.Chance), reply)}
+	if v.Replayed {
+		caution := "Replay can flatter it, since these players could not adapt to it"
+		if last := scores[len(scores)-1]; last.Learner == replay.Recorded {
+			caution += fmt.Sprintf(": it scores %s a round, while the opponents whom they really faced scored %s", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value))
+		}
+		answer = append(answer, caution+".")
+	}
+	return answer
+}
+
+// pressesSections adds to the claim's own section, and follows it with the
+// questions that it raises.
+func (t bookTrial) pressesSections(s Section, e claimEvidence) []Section {
+	if t.Presses != nil {
+		s.Text = append(s.Text, t.overtaking())
+		s.Tables = []Table{{Name: "learners", Frame: t.Presses.Learners, presence: dataOnly}}
+	}
+	sections := []Section{s}
+	for _, more := range []Section{e.shuffling(), e.pressesNeeded(), e.gap(t.Player != "")} {
+		if more.minor, more.pageOnly = true, s.pageOnly; more.Text != nil {
+			sections = append(sections, more)
+		}
+	}
+	return sections
+}
+
+func (t bookTrial) overtaking() string {
+	listing := frame.Rows[pressesScore](t.Presses.Learners)[0]
+	overtakes := "At no round does it stay ahead in clearly more than half the sessions."
+	if !math.IsNaN(listing.Overtake) {
+		overtakes = fmt.Sprintf("From round %s on, it is ahead in clearly more than half the sessions.", count.of(listing.Overtake))
+	}
+	return sentences(overtakes, fmt.Sprintf("Being ahead is not proof, since a coin is ahead nearly half the time: "+
+		"by round 200 its lead is too large to be luck in %s of sessions. Its edge is %s.",
+		percent(0).estimate(listing.Evidence), signed(3).estimate(listing.Edge)))
+}
+
+func (e claimEvidence) shuffling() Section {
+	points := e.points("shuffling")
+	played, shuffled := points[0].Estimate, points[1].Estimate
+	if math.IsNaN(played.Value) {
+		return Section{}
+	}
+	found := fmt.Sprintf("The listing's edge goes from %s to %s.", signed(3).of(played.Value), signed(3).estimate(shuffled))
+	if kept := shuffled.Value / played.Value; played.Low > 0 && kept >= 0 && kept <= 1 {
+		found += fmt.Sprintf(" So about %s of it needs only a favourite move, and the rest comes from the order of the moves.", percent(0).of(kept))
+	}
+	return Section{
+		Title: "Favourite move, or sequence?",
+		Text:  []string{sentences("Shuffling a session's moves keeps how often each was played, and destroys their order.", found)},
+		Figures: e.draw(exhibit{"shuffled", "What survives shuffling", "The first row is the sum of the other two." + whiskers,
+			"shuffling", pointsRows("Listing's edge")}),
+	}
+}
+
+func (e claimEvidence) pressesNeeded() Section {
+	found := "No habit tried is enough for 200."
+	for _, p := range e.points("presses needed") {
+		if p.Estimate.Value <= 200 {
+			found = fmt.Sprintf("The weakest habit tried for which 200 are enough is %s played %s of the time, which takes %s.",
+				p.Series, percent(1).of(p.X), text.Count(int(p.Estimate.Value), "press"))
+			break
+		}
+	}
+	return Section{
+		Title: "How many presses does it take?",
+		Text: []string{sentences("That depends on how far the player is from random. Synthetic players with a habit of known strength each played 400 live matches, "+
+			"and the presses were counted until the listing led in four out of five.", found)},
+		Figures: e.draw(exhibit{"needed", "Presses needed, by strength of habit",
+			"Random play keeps to any habit 33% of the time, and no number of presses is enough. Stepping up is playing the move that beats one's own last. Bands are 95% intervals.",
+			"presses needed", asCurves(chart.Line, chart.XY{
+				X:      chart.Axis{Label: "Moves that follow the habit", Percent: true},
+				Y:      chart.Axis{Label: "Presses needed", Log: true},
+				YMarks: []chart.Mark{{At: 200, Label: "200"}},
+			})}),
+	}
+}
+
+// gap sets live scores beside replayed ones, where the logs allow.
+func (e claimEvidence) gap(simulated bool) Section {
+	live, replayed := e.points("live"), e.points("replayed")
+	if len(live) == 0 {
+		return Section{}
+	}
+	plot := chart.Rows{
+		X: chart.Axis{Label: "Learner's edge, points a round", Include: []float64{0}}, XMarks: []chart.Mark{{At: 0}},
+		Keys: []chart.Key{{Name: "live", Kind: chart.Points}, {Name: "in replay", Kind: chart.Points, Color: 1}},
+	}
+	widest, overstated := 0, 0
+	excess := func(i int) float64 { return replayed[i].Estimate.Value - live[i].Estimate.Value }
+	for i := range live {
+		for colour, p := range []evidencePoint{live[i], replayed[i]} {
+			plot.Rows = append(plot.Rows, chart.Row{
+				Label: p.Series + [...]string{", live", ", replay"}[colour], Color: chart.Color(colour),
+				Value: p.Estimate.Value, Low: p.Estimate.Low, High: p.Estimate.High,
+			})
+		}
+		if excess(i) > 0 {
+			overstated++
+		}
+		if math.Abs(excess(i)) > math.Abs(excess(widest)) {
+			widest = i
+		}
+	}
+	how := "Some of these players faced a program that rpslab can run. Its live score against them stands beside what it scores in replay on the others."
+	if simulated {
+		how = "Each learner played the synthetic players live, and was also replayed on the moves that they made against other bots."
+	}
+	return Section{
+		Title: "How far can replay be trusted?",
+		Text: []string{sentences(how, fmt.Sprintf("Replay gives the higher score for %d of %s. The widest gap is that of %s: %s live, %s in replay.",
+			overstated, text.Count(len(live), "learner"), live[widest].Series, signed(2).of(live[widest].Estimate.Value), signed(2).of(replayed[widest].Estimate.Value)))},
+		Figures: []Figure{{
+			Name: pressesClaim + "-gap", Title: "Live play against replay",
+			Caption: "Where a replay row lies right of its live row, replay overstates that learner." + whiskers,
+			Data:    frame.Stack([]dataframe.DataFrame{frame.Where(e.Frame, "measure", "live"), frame.Where(e.Frame, "measure", "replayed")}),
+			panels:  single(plot),
+		}},
+	}
+}
