@@ -50,7 +50,7 @@ type cellView struct {
 // pageView prepares the table for its template. links are the anchors that
 // its verdicts lead to, by row.
 func (t Table) pageView(links []string) tableView {
-	v := tableView{Title: t.Title, Caption: t.Caption, Folded: t.presence == folded}
+	v := tableView{Title: t.Title, Caption: t.Caption, Folded: t.presence == folded || t.presence == inTerminal}
 	if v.Folded {
 		v.Title = cmp.Or(t.Title, t.Name)
 	}

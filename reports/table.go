@@ -29,6 +29,7 @@ type presence int
 
 const (
 	everywhere presence = iota
+	inTerminal          // in full there; folded on the page, where a figure shows the same
 	onPage              // too long for a terminal
 	folded              // on the page, but closed until the reader opens it
 	dataOnly            // only in JSON
@@ -36,11 +37,12 @@ const (
 
 // A column is one column of a table's view.
 type column struct {
-	name, heading string
-	format        format // nil for text, or for a number in its default form
-	interval      bool   // add NAME_low and NAME_high in brackets
-	low, high     string // the bounds' columns, where they are named otherwise
-	badge         bool   // a verdict, which the page colours and links to its section
+	name, heading    string
+	format           format // nil for text, or for a number in its default form
+	interval         bool   // add NAME_low and NAME_high in brackets
+	low, high        string // the bounds' columns, where they are named otherwise
+	aside, asideLead string // a text column to show in small print, and the words before it
+	badge            bool   // a verdict, which the page colours and links to its section
 }
 
 // col shows a column under a heading.
@@ -63,7 +65,7 @@ type displayColumn struct {
 	column
 	numeric bool
 	cells   []string
-	bounds  []string  // each cell's interval, or ""
+	bounds  []string  // each cell's interval or aside, or ""
 	values  []float64 // the numbers behind the cells, for sorting
 }
 
@@ -99,6 +101,13 @@ func (c column) display(df dataframe.DataFrame) displayColumn {
 	d := displayColumn{column: c, cells: make([]string, s.Len()), bounds: make([]string, s.Len())}
 	if s.Type() == series.String {
 		d.cells = s.Records()
+		if c.aside != "" {
+			for i, aside := range frame.Texts(df, c.aside) {
+				if aside != "" {
+					d.bounds[i] = c.asideLead + aside
+				}
+			}
+		}
 		return d
 	}
 	d.numeric, d.values = s.Type() != series.Bool, s.Float()

@@ -46,7 +46,7 @@ func (s Section) textBlocks() []string {
 		blocks = append(blocks, "    "+text.Terminal(c)+"\n")
 	}
 	for _, t := range s.Tables {
-		if t.presence != everywhere || len(t.rows()) == 0 {
+		if t.presence > inTerminal || len(t.rows()) == 0 {
 			continue
 		}
 		var b strings.Builder

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	curvePoints = 300 // about the most points on a curve
+	curvePoints = 150 // about the most points on a curve
 	pathPoints  = 40  // and on a session's own small picture
 	drawnUpTo   = 500 // the sessions that get a path, or count toward a committee's trust
 )
@@ -23,7 +23,7 @@ func marksFor(played []int, at int) []int {
 	median, longest := sorted[len(sorted)/2], sorted[len(sorted)-1]
 	points := curvePoints
 	if len(played) > stats.BootstrapTo { // each point visits every session
-		points /= 5
+		points /= 3
 	}
 	marks := slices.Concat(spaced(longest, points), spaced(median, points), []int{1, min(at, longest)})
 	slices.Sort(marks)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rpslab/rpslab/internal/atomicfile"
+	"github.com/rpslab/rpslab/internal/text"
 )
 
 // Every file that a command reads or writes by a name from the command line
@@ -61,4 +62,11 @@ func (a *app) writeFile(name string, force bool, fill func(io.Writer) error) err
 		return err
 	}
 	return atomicfile.Write(name, fill)
+}
+
+// wrote tells the user where a result went.
+func (a *app) wrote(name string) {
+	if name != "-" {
+		a.say("Wrote " + text.Terminal(name))
+	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/reports"
 )
 
@@ -81,7 +80,7 @@ func (a *app) show(r *reports.Report, o *outputFlags) error {
 		if err := a.writeFile(o.file, o.force, save); err != nil || o.file == "-" {
 			return err
 		}
-		defer a.say("Wrote " + text.Terminal(o.file))
+		defer a.wrote(o.file)
 	}
 	return o.print(a.stdout, chosen, o.format)
 }

@@ -58,7 +58,7 @@ predictable is this player, and how soon does a learner beat them?`,
 	)
 	root.SetHelpCommandGroupID(groupOther)
 	root.SetCompletionCommandGroupID(groupOther)
-	root.AddCommand(a.listCommand())
+	root.AddCommand(a.simulateCommand(), a.analyzeCommand(), a.replayCommand(), a.reportCommand(), a.listCommand())
 	for _, command := range pending {
 		root.AddCommand(command(a))
 	}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/limits"
+	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner"
+)
+
+func (a *app) simulateCommand() *cobra.Command {
+	var (
+		sim            replay.Simulation
+		players        []string
+		opponent, file string
+		force          bool
+	)
+	cmd := &cobra.Command{
+		Use:     "simulate",
+		GroupID: groupRecord,
+		Short:   "Record synthetic players against a learner",
+		Long: `Have synthetic players play live against a learner, and write the log. It names
+both specs and each session's seed, and marks the players as synthetic.
+"rpslab list" shows the specs.`,
+		Example: `  rpslab simulate --player avoid-repeat --sessions 50 -o synthetic.csv
+  rpslab simulate --player uniform --player biased:rock=0.5 --learner window -o two.csv
+  rpslab simulate --player markov | rpslab analyze -`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if sim.Players, err = a.specs(players); err != nil {
+				return err
+			}
+			if sim.Learner, err = a.spec(opponent); err != nil {
+				return err
+			}
+			if file == "-" && !cmd.Flags().Changed("output") && isTerminal(a.stdout) {
+				return usagef("name the log to write with -o FILE, or pipe it to another command")
+			}
+			stakes, err := match.Stakes(sim.Stakes, sim.Rounds)
+			if err != nil {
+				return err
+			}
+			score := liveScore{stakes: stakes}
+			err = a.writeLog(file, force, sim.Columns(), func(w *datasets.Writer) error {
+				return sim.Stream(cmd.Context(), func(s rps.Session) error {
+					score.add(s.Rounds)
+					return w.Write(s)
+				})
+			})
+			if err != nil {
+				return err
+			}
+			a.note(fmt.Sprintf("Simulated %s of %s. Live against these synthetic players, %s scored %s.",
+				text.Count(len(sim.Players)*sim.Sessions, "session"), text.Count(sim.Rounds, "round"), sim.Learner.Name, score))
+			a.wrote(file)
+			return nil
+		},
+	}
+	a.specsFlag(cmd, &players, "player", []string{"human"}, "a synthetic player's `SPEC`; repeat it for several")
+	a.specFlag(cmd, &opponent, "learner", "slow-learner", "the `SPEC` of the learner they face")
+	f := cmd.Flags()
+	f.Var(inRange(&sim.Sessions, 100, 1, limits.Sessions), "sessions", "sessions for each player")
+	f.Var(inRange(&sim.Rounds, 300, 1, match.MaxRounds), "rounds", "rounds in each session")
+	f.StringVarP(&file, "output", "o", "-", "the log `FILE` to write; a .gz name is compressed, and - is standard output")
+	f.BoolVar(&force, "force", false, "replace the file if it exists")
+	stakesFlag(cmd, &sim.Stakes)
+	seedFlag(cmd, &sim.Seed)
+	return cmd
+}
+
+// liveScore totals the opponent's payoffs as rounds stream past.
+type liveScore struct {
+	stakes       learner.Stakes
+	rounds, net  int
+	stakedPayoff float64
+}
+
+func (s *liveScore) add(rounds []rps.Round) {
+	s.rounds += len(rounds)
+	for _, r := range rounds {
+		payoff := -r.Outcome().Payoff()
+		s.net += payoff
+		s.stakedPayoff += float64(payoff) * s.stakes.At(int(r.Number))
+	}
+}
+
+func (s liveScore) String() string {
+	words := fmt.Sprintf("%+.3f a round", float64(s.net)/float64(s.rounds))
+	if s.stakes != nil {
+		words += fmt.Sprintf(" (%+.3f weighted by the stakes)", s.stakedPayoff/float64(s.rounds))
+	}
+	return words
+}

@@ -1,0 +1,88 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+func (d description) answer() []string {
+	summary := frame.Rows[struct {
+		Played int            `frame:"played"`
+		Tested int            `frame:"tested_sessions"`
+		Habits int            `frame:"habit_sessions"`
+		Share  stats.Estimate `frame:"habit_share"`
+		Beyond bool           `frame:"beyond_chance"`
+	}](d.Overall.Summary)[0]
+	basis := fmt.Sprintf("This describes %s by %s.", text.Count(summary.Played, "recorded move"), d.who)
+	falseAlarms := general.of(100*d.Options.Alpha) + "%"
+
+	switch {
+	case summary.Tested == 0:
+		return []string{"There are too few rounds to look for a habit.", basis}
+	case d.Sessions.Nrow() == 1 && summary.Habits == 1:
+		return []string{"This play is not random.", "The strongest habit is " + frame.Texts(d.Sessions, "habit")[0] + ".", basis}
+	case d.Sessions.Nrow() == 1:
+		return []string{"No habit stands out from chance.", basis}
+	}
+	found := fmt.Sprintf("a significant habit shows in %s of %s", text.Int(summary.Habits), text.Count(summary.Tested, "session"))
+	if !summary.Beyond {
+		return []string{fmt.Sprintf("Nothing here tells this play from random: %s, and false alarms alone can give %s.", found, falseAlarms), basis}
+	}
+	return []string{fmt.Sprintf("This play is not random: %s, or %s, where random play gives at most %s.", found, percent(0).estimate(summary.Share), falseAlarms), basis}
+}
+
+// lagText says what moves depend on. It goes only by the tests given the
+// player's previous move, since a plain table can invent a reaction.
+func (d description) lagText() []string {
+	type lag struct {
+		Source   string  `frame:"source"`
+		Lag      int     `frame:"lag"`
+		Sessions int     `frame:"sessions"`
+		Share    float64 `frame:"habit_share"`
+		Beyond   bool    `frame:"beyond_chance"`
+	}
+	var found, absent []string
+	lags := frame.Rows[lag](d.Overall.Lags)
+	for _, source := range sourceNames {
+		own := slices.DeleteFunc(slices.Clone(lags), func(l lag) bool { return l.Source != source.name || l.Sessions == 0 })
+		var backs []string
+		most := 0.0
+		for _, l := range own {
+			if l.Beyond {
+				backs, most = append(backs, strconv.Itoa(l.Lag)), max(most, l.Share)
+			}
+		}
+		switch detail := " (lag " + text.List(backs, "and"); {
+		case len(own) == 0:
+		case backs == nil:
+			absent = append(absent, source.prose)
+		case d.Sessions.Nrow() == 1:
+			found = append(found, source.prose+detail+")")
+		default:
+			found = append(found, source.prose+detail+"; in up to "+percent(0).of(most)+" of sessions)")
+		}
+	}
+	prose := "A lag is how many rounds back an earlier event lies."
+	if found != nil {
+		prose += " Moves depend on " + text.List(found, "and") + "."
+	}
+	if absent != nil {
+		prose += " There is no sign that they depend on " + text.List(absent, "or") + "."
+	}
+	if found == nil && absent == nil {
+		prose += " There are no pairs of rounds here to test."
+	}
+	return []string{prose}
+}
+
+// sourceNames words the sources of a lagged correlation.
+var sourceNames = []struct{ name, label, last, prose string }{
+	{"player", "Own move", "Own last move", "the player's own earlier moves"},
+	{"opponent", "Opponent's move", "Opponent's last move", "the opponent's earlier moves"},
+	{"outcome", "Outcome", "Last outcome", "earlier outcomes"},
+}

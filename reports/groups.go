@@ -1,0 +1,61 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/reports/internal/chart"
+)
+
+// mostGroupRows bounds the groups that a figure draws.
+const mostGroupRows = 40
+
+// groupRows turns an estimate's columns into a labelled row for each group.
+func groupRows(df dataframe.DataFrame, estimate string, color chart.Color) (rows []chart.Row) {
+	value, low, high := frame.Floats(df, estimate), frame.Floats(df, estimate+"_low"), frame.Floats(df, estimate+"_high")
+	for i, group := range frame.Texts(df, "group")[:min(df.Nrow(), mostGroupRows)] {
+		rows = append(rows, chart.Row{Label: group, Value: value[i], Low: low[i], High: high[i], Color: color})
+	}
+	return rows
+}
+
+func differenceView(f format) []column {
+	return []column{withInterval("difference", "Difference", f), col("p_holm", "p (Holm)", pValue), col("significant", "Significant", nil)}
+}
+
+// comparisonTable shows a frame of cohort.Comparison rows.
+// If there are many, it shows only the significant ones.
+func comparisonTable(df dataframe.DataFrame, measure column) Table {
+	const showsAllUpTo = 15
+	t := Table{
+		Name: "comparisons", Title: "Differences between groups", Frame: df,
+		Caption: "The first group less the second, with a 95% interval over players. Holm's correction covers every comparison made.",
+		view:    append([]column{measure, col("group_a", "Group", nil), col("group_b", "Less", nil)}, differenceView(signed(3))...),
+	}
+	if df.Nrow() > showsAllUpTo {
+		t.Title, t.shown = "Significant differences between groups", []int{}
+		for row, significant := range frame.Floats(df, "significant") {
+			if significant == 1 {
+				t.shown = append(t.shown, row)
+			}
+		}
+	}
+	return t
+}
+
+func comparisonSummary(df dataframe.DataFrame) string {
+	tested := len(slices.DeleteFunc(frame.Floats(df, "p"), math.IsNaN))
+	significant := len(slices.DeleteFunc(frame.Floats(df, "significant"), func(x float64) bool { return x == 0 }))
+	switch {
+	case tested == 0:
+		return "No groups can be compared: that takes two groups, each of at least two players."
+	case significant == 0:
+		return fmt.Sprintf("No difference between groups is significant after Holm's correction for %s.", text.Count(tested, "comparison"))
+	}
+	return fmt.Sprintf("After Holm's correction, the groups differ significantly in %s of %s.", text.Int(significant), text.Count(tested, "comparison"))
+}

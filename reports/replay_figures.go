@@ -1,0 +1,143 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/reports/internal/chart"
+)
+
+var roundAxis = chart.Axis{Label: "Round", Include: []float64{0}, Whole: true}
+
+// curves returns a series for each learner from a column of the curves. The
+// first bands of them also get their interval.
+func (o overtaking) curves(column string, kind chart.Kind, bands int) (series []chart.Series) {
+	for i, s := range o.standings {
+		df := frame.Where(o.Curves, "learner", s.Learner)
+		line := chart.Series{Name: s.Learner, Kind: kind, Color: chart.Color(i), X: frame.Floats(df, "round"), Y: frame.Floats(df, column)}
+		if s.Learner == replay.Recorded {
+			line.Name = "recorded opponent"
+		}
+		if i < bands {
+			line.Low, line.High = frame.Floats(df, column+"_low"), frame.Floats(df, column+"_high")
+		}
+		series = append(series, line)
+	}
+	return series
+}
+
+// firstCurve is the part of the curves that belongs to the first learner.
+func (o overtaking) firstCurve() dataframe.DataFrame {
+	return frame.Where(o.Curves, "learner", o.standings[0].Learner)
+}
+
+// atMark marks the judged round, if the sessions get near it.
+func (o overtaking) atMark() []chart.Mark {
+	if at := float64(o.Options.At); at <= 1.5*slices.Max(frame.Floats(o.Curves, "round")) {
+		return []chart.Mark{{At: at, Label: "round " + o.at()}}
+	}
+	return nil
+}
+
+func (o overtaking) curveData(column string, more ...string) dataframe.DataFrame {
+	return frame.Select(o.Curves, append([]string{"learner", "round", "sessions", column, column + "_low", column + "_high"}, more...)...)
+}
+
+func (o overtaking) leadFigure() Figure {
+	first := o.firstCurve()
+	chance := chart.Series{Name: "chance (95% of the time)", Color: chart.Chance, X: frame.Floats(first, "round"), High: frame.Floats(first, "lead_chance")}
+	for _, reach := range chance.High {
+		chance.Low = append(chance.Low, -reach)
+	}
+	what, caption := "Mean lead", "Each line is a learner's wins less its losses, averaged over the sessions that lasted that long, with its 95% band. "
+	if o.standings[0].Sessions == 1 {
+		what, caption = "Lead", "Each line is a learner's wins less its losses so far. "
+	}
+	return Figure{
+		Name: "lead", Title: "Each learner's lead, round by round", Data: o.curveData("lead", "lead_chance"),
+		Caption: caption + "At any one round, random play is inside the grey envelope 95% of the time. " +
+			"A line that climbs out and keeps climbing has found a pattern; a brief visit outside means little.",
+		panels: single(chart.XY{
+			X: roundAxis, Y: chart.Axis{Label: what + " (wins less losses)", Include: []float64{0}, Whole: true},
+			Series: append(o.curves("lead", chart.Line, len(o.standings)), chance), XMarks: o.atMark(),
+		}),
+	}
+}
+
+func shareAxis(label string) chart.Axis {
+	return chart.Axis{Label: label, Percent: true, Include: []float64{0, 1}}
+}
+
+func (o overtaking) aheadFigure() Figure {
+	first := o.firstCurve()
+	chance := chart.Series{Name: "chance", Color: chart.Chance, X: frame.Floats(first, "round"), Y: frame.Floats(first, "ahead_chance")}
+	return Figure{
+		Name: "ahead", Title: "The share of " + o.who.plural() + " beaten, round by round", Data: o.curveData("ahead_share", "ahead_chance"),
+		Caption: "A player counts as beaten at a round if the learner has more wins than losses by then. Random play beats just under half, " +
+			"since some games are level (grey line, exact). A learner has overtaken chance once its 95% band stays above 50%; " +
+			"the band is drawn for " + o.standings[0].name() + ".",
+		panels: single(chart.XY{
+			X: roundAxis, Y: shareAxis("Share beaten"), Series: append(o.curves("ahead_share", chart.Line, 1), chance), XMarks: o.atMark(),
+		}),
+	}
+}
+
+func (o overtaking) evidenceFigure() Figure {
+	alpha, last := o.Options.Alpha, slices.Max(frame.Floats(o.Curves, "round"))
+	chance := chart.Series{Name: "the most that luck gives", Color: chart.Chance, X: []float64{0, last}, Y: []float64{alpha, alpha}}
+	return Figure{
+		Name: "evidence", Title: "The share beaten beyond luck, round by round", Data: o.curveData("evidence_share"),
+		Caption: fmt.Sprintf("Being ahead is cheap. Here a player counts only once the learner's lead is so large that a learner with no edge "+
+			"would ever get there at most %s of the time, however long it played. These are Kaplan-Meier curves: a session that ends early "+
+			"counts for as long as it lasted. The band is the 95%% interval for %s.", general.of(100*alpha)+"%", o.standings[0].name()),
+		panels: single(chart.XY{
+			X: roundAxis, Y: shareAxis("Share with evidence"), Series: append(o.curves("evidence_share", chart.Step, 1), chance), XMarks: o.atMark(),
+		}),
+	}
+}
+
+func (o overtaking) trustFigure() Figure {
+	f := Figure{
+		Name: "trust", Title: "Each adviser's share of the committee's vote", Data: o.Trust,
+		Caption: "The committee gives its advisers marks for good advice, and weighs their votes by those marks. " +
+			"A rising line is an adviser that it has come to trust. Several sessions are averaged.",
+	}
+	committees := frame.GroupBy(frame.Texts(o.Trust, "learner"))
+	colors := map[string]chart.Color{} // one legend serves every panel
+	for _, committee := range committees {
+		df := frame.Take(o.Trust, committee.Rows)
+		plot := chart.XY{X: roundAxis, Y: chart.Axis{Label: "Share of the vote", Percent: true, Include: []float64{0}}}
+		for _, adviser := range frame.GroupBy(frame.Texts(df, "adviser")) {
+			if _, seen := colors[adviser.Key]; !seen {
+				colors[adviser.Key] = chart.Color(len(colors))
+			}
+			own := frame.Take(df, adviser.Rows)
+			plot.Series = append(plot.Series, chart.Series{Name: adviser.Key, Color: colors[adviser.Key], X: frame.Floats(own, "round"), Y: frame.Floats(own, "share")})
+		}
+		f.panels = append(f.panels, panel{committee.Key, plot})
+	}
+	return f
+}
+
+func (o overtaking) groupFigure() Figure {
+	plot := chart.Rows{X: chart.Axis{Label: "Edge a round", Include: []float64{0}}, XMarks: []chart.Mark{{Label: "chance"}}}
+	shown := []standing{o.standings[0]}
+	if last := o.standings[len(o.standings)-1]; last.Learner == replay.Recorded && len(o.standings) > 1 {
+		shown = append(shown, last)
+	}
+	f := Figure{
+		Name: "group_edges", Title: "Edge by " + o.Options.By, Data: frame.Select(o.Groups, "group", "learner", "edge", "edge_low", "edge_high"),
+		Caption: "Each dot is an edge against one group, with its 95% interval. To the right of the line, the learner wins more than it loses.",
+	}
+	for i, s := range shown {
+		plot.Rows = groupRows(frame.Where(o.Groups, "learner", s.Learner), "edge", chart.Color(i))
+		plot.X.Include = slices.Concat(frame.Floats(frame.Where(o.Groups, "learner", shown[0].Learner), "edge_high"),
+			frame.Floats(frame.Where(o.Groups, "learner", shown[len(shown)-1].Learner), "edge_low"), []float64{0})
+		f.panels = append(f.panels, panel{s.name() + ", " + s.manner(), plot})
+	}
+	return f
+}
