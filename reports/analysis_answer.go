@@ -33,7 +33,8 @@ func (d description) answer() []string {
 	if !summary.Beyond {
 		return []string{fmt.Sprintf("Nothing here tells this play from random: %s, and false alarms alone can give %s.", found, falseAlarms), basis}
 	}
-	return []string{fmt.Sprintf("This play is not random: %s, or %s, where random play gives at most %s.", found, percent(0).estimate(summary.Share), falseAlarms), basis}
+	return []string{fmt.Sprintf("This play is not random: %s (%s, with a 95%% interval of %s), where random play gives at most %s.",
+		found, percent(0).of(summary.Share.Value), percent(0).between(summary.Share.Low, summary.Share.High), falseAlarms), basis}
 }
 
 // lagText says what moves depend on. It goes only by the tests given the
@@ -50,14 +51,14 @@ func (d description) lagText() []string {
 	lags := frame.Rows[lag](d.Overall.Lags)
 	for _, source := range sourceNames {
 		own := slices.DeleteFunc(slices.Clone(lags), func(l lag) bool { return l.Source != source.name || l.Sessions == 0 })
-		var backs []string
+		var backs []int
 		most := 0.0
 		for _, l := range own {
 			if l.Beyond {
-				backs, most = append(backs, strconv.Itoa(l.Lag)), max(most, l.Share)
+				backs, most = append(backs, l.Lag), max(most, l.Share)
 			}
 		}
-		switch detail := " (lag " + text.List(backs, "and"); {
+		switch detail := " (" + lagList(backs); {
 		case len(own) == 0:
 		case backs == nil:
 			absent = append(absent, source.prose)
@@ -78,6 +79,21 @@ func (d description) lagText() []string {
 		prose += " There are no pairs of rounds here to test."
 	}
 	return []string{prose}
+}
+
+// lagList writes "lag 2", "lags 1 and 3" or "lags 1 to 5".
+func lagList(lags []int) string {
+	words := make([]string, len(lags))
+	for i, lag := range lags {
+		words[i] = strconv.Itoa(lag)
+	}
+	switch last := len(lags) - 1; {
+	case last == 0:
+		return "lag " + words[0]
+	case last > 1 && lags[last]-lags[0] == last:
+		return "lags " + words[0] + " to " + words[last]
+	}
+	return "lags " + text.List(words, "and")
 }
 
 // sourceNames words the sources of a lagged correlation.

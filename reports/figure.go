@@ -77,7 +77,8 @@ type panelView struct {
 
 func (f Figure) view() figureView {
 	v := figureView{Title: f.Title, Caption: f.Caption, Download: downloadOf(f.Name, f.Data)}
-	for _, key := range chart.Legend(f.sheet().Panels) {
+	panels := f.sheet().Panels
+	for _, key := range chart.Legend(panels) {
 		v.Legend = append(v.Legend, keyView{key.Name, template.HTML(key.Swatch())})
 	}
 	for _, p := range f.panels {
@@ -87,7 +88,7 @@ func (f Figure) view() figureView {
 		if len(f.panels) == 1 {
 			v.Panels = append(v.Panels, panelView{p.title, draw(chart.FullWidth), draw(phoneWidth)})
 		} else {
-			v.Panels = append(v.Panels, panelView{Title: p.title, SVG: draw(chart.PanelWidth)})
+			v.Panels = append(v.Panels, panelView{Title: p.title, SVG: draw(chart.Width(panels))})
 		}
 	}
 	return v

@@ -56,6 +56,7 @@ type reportView struct {
 type sectionView struct {
 	ID, Title, Verdict string
 	Minor              bool
+	Intro              string
 	Text, Commands     []string
 	Terms              []termView
 	Figures            []figureView
@@ -81,7 +82,7 @@ func (r *Report) view(whole bool) reportView {
 	for i, s := range r.Sections {
 		section := sectionView{
 			ID: ids[i], Title: s.Title, Verdict: s.verdict, Minor: s.minor || !whole,
-			Text: s.Text, Commands: s.commands, Terms: termViews(s.terms),
+			Intro: s.intro, Text: s.Text, Commands: s.commands, Terms: termViews(s.terms),
 		}
 		for _, f := range s.Figures {
 			section.Figures = append(section.Figures, f.view())

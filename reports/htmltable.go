@@ -33,6 +33,7 @@ func (t Table) HTML() string {
 
 type tableView struct {
 	Title, Caption string
+	Width          string // a class for a table that is slim, or broader than the text
 	Folded, Long   bool
 	Headings       []cellView
 	Rows           [][]cellView
@@ -67,7 +68,11 @@ func (t Table) pageView(links []string) tableView {
 		v.addColumn(c, links)
 		if i == 0 && t.sparks != nil {
 			v.addSparks(t, rows)
+			v.Width = "broad"
 		}
+	}
+	if len(v.Headings) <= 3 {
+		v.Width = "slim"
 	}
 	return v
 }

@@ -2,9 +2,11 @@ package reports
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner/players"
 )
 
 func methodSection(terms []definition) Section {
@@ -17,6 +19,7 @@ func (o overtaking) method() []definition {
 		history = "its own earlier moves, which the player never saw unless they really faced it"
 	}
 	return []definition{
+		{term: "The learners", meaning: "The book is a home-computing text of the 1980s. It says that people cannot play at random, and that its short BASIC program will pull ahead after a couple of hundred key-presses.", parts: o.glossary()},
 		{term: "Replay", meaning: "Each learner starts afresh in every session and commits to its move before it is shown the round. It is then shown the player's move and " +
 			history + ". A round without a player's move is skipped, and rounds are counted as played."},
 		{term: "Replay is not live play", meaning: "People adapt to whoever they face, and nobody can adapt to a learner that is replayed afterwards. " +
@@ -33,6 +36,19 @@ func (o overtaking) method() []definition {
 	}
 }
 
+// glossary says what each built-in learner in the result does.
+func (o overtaking) glossary() (terms []definition) {
+	for _, l := range o.Options.Learners {
+		name, _, _ := strings.Cut(l.Name, ":")
+		for _, e := range players.Registry().Entries() {
+			if e.Name == name {
+				terms = append(terms, definition{term: l.Name, meaning: e.Summary + ". Source: " + e.Source + "."})
+			}
+		}
+	}
+	return terms
+}
+
 func (d description) method() []definition {
 	return []definition{
 		{term: "Lagged correlation", meaning: "Moves are categories, so each earlier event is set against the next move in a 3×3 table, session by session. " +
@@ -40,7 +56,7 @@ func (d description) method() []definition {
 			"Summaries average the sessions' own results, less what chance gives at their length; pooling would hide personal habits and invent shared ones."},
 		{term: "Habits", meaning: fmt.Sprintf("Each table is tested again with the player's previous move held fixed, and a favourite move is tested allowing for repeats. "+
 			"Holm's correction covers these %d tests in each session, at level %s. The strongest habit is the significant test with the largest statistic, put into words by its clearest part; "+
-			"its percentages are picked after the fact, and so run high. A player whose tastes drift can also show as depending on earlier moves.",
+			"its percentages are picked after the fact, and so run high. Only the previous move is held fixed, so a longer habit of the player's own can still echo through an opponent who tracks it, and drifting tastes can pass for memory.",
 			len(sourceNames)*d.Options.Lags, general.of(d.Options.Alpha))},
 		{term: "Entropy", meaning: "Entropies are plug-in values in bits. The baseline is the exact mean for uniform draws at order 0, and the mean over shuffles of the same moves above it. " +
 			"Intervals across sessions are Student's t over players."},

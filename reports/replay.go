@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/datasets"
@@ -51,9 +52,14 @@ func (o overtaking) at() string { return text.Int(o.Options.At) }
 
 func (o overtaking) sections() []Section {
 	lead := Section{
-		Title:   "How far ahead does each learner get?",
+		Title: "How far ahead does each learner get?",
+		intro: "A learner is a program that tries to guess the player's next move from the rounds so far. It gains a point for a win and drops one for a loss, " +
+			"so against random play it would go nowhere. The learners are described under Method and caveats.",
 		Figures: []Figure{o.leadFigure()},
 		Tables:  o.standingTables(),
+	}
+	if len(o.standings) > mostLines {
+		lead.Figures = append(lead.Figures, o.eachLeadFigure())
 	}
 	sections := []Section{lead}
 	if o.standings[0].Sessions > 1 {
@@ -88,6 +94,9 @@ func (o overtaking) standingTables() []Table {
 		"Evidence is a lead too large for luck. Bits is the error of a learner's forecasts; guessing has 1.58. A dash is never, or too little data."
 	if slices.ContainsFunc(o.standings, func(s standing) bool { return s.Learner == replay.Recorded }) {
 		caption += " \"recorded\" is the opponent who really played."
+	}
+	if slices.ContainsFunc(o.standings, func(s standing) bool { return strings.Contains(s.Learner, "fast-learner") }) && o.who.people > 0 {
+		caption += " fast-learner was fitted to Brockbank and Vul's two studies, so on those people its score runs a little high."
 	}
 	learners := Table{Name: "learners", Title: "The learners", Caption: caption, Frame: o.Learners, view: o.standingView(), main: true}
 	if o.Options.By != "" {

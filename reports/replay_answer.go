@@ -12,6 +12,9 @@ import (
 func (o overtaking) report(notes ...[]string) *Report {
 	first := o.standings[0]
 	r := o.who.report(fmt.Sprintf("Does %s pull ahead within %s?", first.name(), text.Count(o.Options.At, "round")), notes...)
+	if first.Learner == "slow-learner" && o.Options.At == 200 {
+		r.Title = "Does the book's learner pull ahead after a couple of hundred key-presses?"
+	}
 	r.Basis = map[string]string{"replay": "Replay on the moves of ", "live": "Live play against ", "simulation": "Simulation with "}[first.Basis] + o.who.String()
 	switch {
 	case first.Sessions == 1:
@@ -46,7 +49,7 @@ func (o overtaking) answerForMany(s standing) []string {
 	}
 	overtakes := "It never stays clearly ahead of most of them"
 	if !math.IsNaN(s.Overtake) {
-		overtakes = "It stays ahead of most of them from round " + count.of(s.Overtake)
+		overtakes = "It is clearly ahead of most of them from round " + count.of(s.Overtake)
 	}
 	return []string{
 		fmt.Sprintf("%s, %s: after %s, %s leads %s of %s %s (95%% interval %s), where chance would lead %s.",

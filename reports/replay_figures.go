@@ -1,8 +1,11 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 
@@ -13,19 +16,37 @@ import (
 
 var roundAxis = chart.Axis{Label: "Round", Include: []float64{0}, Whole: true}
 
-// curves returns a series for each learner from a column of the curves. The
-// first bands of them also get their interval.
-func (o overtaking) curves(column string, kind chart.Kind, bands int) (series []chart.Series) {
-	for i, s := range o.standings {
-		df := frame.Where(o.Curves, "learner", s.Learner)
-		line := chart.Series{Name: s.Learner, Kind: kind, Color: chart.Color(i), X: frame.Floats(df, "round"), Y: frame.Floats(df, column)}
-		if s.Learner == replay.Recorded {
-			line.Name = "recorded opponent"
-		}
-		if i < bands {
-			line.Low, line.High = frame.Floats(df, column+"_low"), frame.Floats(df, column+"_high")
-		}
-		series = append(series, line)
+// mostLines is how many learners one chart holds before it turns into a tangle.
+const mostLines = 4
+
+// featured returns the learners that share a chart: all if they are few, or
+// else the first, the best of the rest and the recorded opponent.
+func (o overtaking) featured() []standing {
+	if len(o.standings) <= mostLines {
+		return o.standings
+	}
+	learners := o.standings[:len(o.Options.Learners)]
+	best := slices.MaxFunc(learners[1:], func(a, b standing) int { return cmp.Compare(a.Edge.Value, b.Edge.Value) })
+	return append([]standing{learners[0], best}, o.standings[len(learners):]...)
+}
+
+// featuredNote tells a reader when a chart leaves learners out.
+func (o overtaking) featuredNote() string {
+	if len(o.standings) <= mostLines {
+		return ""
+	}
+	return " Of the other learners only the best is drawn; the data have them all."
+}
+
+// curve returns one learner's column of the curves, with its band.
+func (o overtaking) curve(s standing, column string, kind chart.Kind, color chart.Color) chart.Series {
+	df := frame.Where(o.Curves, "learner", s.Learner)
+	return estimates(df, column, chart.Series{Name: strings.TrimPrefix(s.name(), "the "), Kind: kind, Color: color, X: frame.Floats(df, "round")})
+}
+
+func (o overtaking) curves(column string, kind chart.Kind) (series []chart.Series) {
+	for i, s := range o.featured() {
+		series = append(series, o.curve(s, column, kind, chart.Color(i)))
 	}
 	return series
 }
@@ -47,25 +68,55 @@ func (o overtaking) curveData(column string, more ...string) dataframe.DataFrame
 	return frame.Select(o.Curves, append([]string{"learner", "round", "sessions", column, column + "_low", column + "_high"}, more...)...)
 }
 
-func (o overtaking) leadFigure() Figure {
+// envelope is where random play's lead lies, 95% of the time.
+func (o overtaking) envelope() chart.Series {
 	first := o.firstCurve()
 	chance := chart.Series{Name: "chance (95% of the time)", Color: chart.Chance, X: frame.Floats(first, "round"), High: frame.Floats(first, "lead_chance")}
 	for _, reach := range chance.High {
 		chance.Low = append(chance.Low, -reach)
 	}
+	return chance
+}
+
+func (o overtaking) leadFigure() Figure {
 	what, caption := "Mean lead", "Each line is a learner's wins less its losses, averaged over the sessions that lasted that long, with its 95% band. "
 	if o.standings[0].Sessions == 1 {
 		what, caption = "Lead", "Each line is a learner's wins less its losses so far. "
 	}
 	return Figure{
-		Name: "lead", Title: "Each learner's lead, round by round", Data: o.curveData("lead", "lead_chance"),
+		Name: "lead", Title: "The lead, round by round", Data: o.curveData("lead", "lead_chance"),
 		Caption: caption + "At any one round, random play is inside the grey envelope 95% of the time. " +
-			"A line that climbs out and keeps climbing has found a pattern; a brief visit outside means little.",
+			"A line that climbs out and keeps climbing has found a pattern; a brief visit outside means little." + o.featuredNote(),
 		panels: single(chart.XY{
 			X: roundAxis, Y: chart.Axis{Label: what + " (wins less losses)", Include: []float64{0}, Whole: true},
-			Series: append(o.curves("lead", chart.Line, len(o.standings)), chance), XMarks: o.atMark(),
+			Series: append(o.curves("lead", chart.Line), o.envelope()), XMarks: o.atMark(),
 		}),
 	}
+}
+
+// eachLeadFigure gives every learner a small chart of its own.
+func (o overtaking) eachLeadFigure() Figure {
+	f := Figure{
+		Name: "lead_each", Title: "Each learner's lead, on one scale", Data: o.curveData("lead", "lead_chance"),
+		Caption: "The same chart for every learner in turn: its lead with any 95% band in blue, and the envelope of chance in grey.",
+	}
+	y := chart.Axis{Label: "Lead", Whole: true, Include: extent(o.Curves, "lead", "lead_low", "lead_high")}
+	for _, s := range o.standings {
+		lead := o.curve(s, "lead", chart.Line, 0)
+		title := lead.Name
+		lead.Name = ""
+		f.panels = append(f.panels, panel{title, chart.XY{X: roundAxis, Y: y, Series: []chart.Series{lead, o.envelope()}, XMarks: o.atMark()}})
+	}
+	return f
+}
+
+// extent returns 0 and the extremes of some columns, so that panels can share a scale.
+func extent(df dataframe.DataFrame, columns ...string) []float64 {
+	values := []float64{0}
+	for _, column := range columns {
+		values = append(values, slices.DeleteFunc(frame.Floats(df, column), math.IsNaN)...)
+	}
+	return []float64{0, slices.Min(values), slices.Max(values)}
 }
 
 func shareAxis(label string) chart.Axis {
@@ -78,10 +129,9 @@ func (o overtaking) aheadFigure() Figure {
 	return Figure{
 		Name: "ahead", Title: "The share of " + o.who.plural() + " beaten, round by round", Data: o.curveData("ahead_share", "ahead_chance"),
 		Caption: "A player counts as beaten at a round if the learner has more wins than losses by then. Random play beats just under half, " +
-			"since some games are level (grey line, exact). A learner has overtaken chance once its 95% band stays above 50%; " +
-			"the band is drawn for " + o.standings[0].name() + ".",
+			"since some games are level (grey line, exact). A learner has overtaken chance once its 95% band stays above 50%." + o.featuredNote(),
 		panels: single(chart.XY{
-			X: roundAxis, Y: shareAxis("Share beaten"), Series: append(o.curves("ahead_share", chart.Line, 1), chance), XMarks: o.atMark(),
+			X: roundAxis, Y: shareAxis("Share beaten"), Series: append(o.curves("ahead_share", chart.Line), chance), XMarks: o.atMark(),
 		}),
 	}
 }
@@ -93,9 +143,9 @@ func (o overtaking) evidenceFigure() Figure {
 		Name: "evidence", Title: "The share beaten beyond luck, round by round", Data: o.curveData("evidence_share"),
 		Caption: fmt.Sprintf("Being ahead is cheap. Here a player counts only once the learner's lead is so large that a learner with no edge "+
 			"would ever get there at most %s of the time, however long it played. These are Kaplan-Meier curves: a session that ends early "+
-			"counts for as long as it lasted. The band is the 95%% interval for %s.", general.of(100*alpha)+"%", o.standings[0].name()),
+			"counts for as long as it lasted. Bands are 95%% intervals.", general.of(100*alpha)+"%") + o.featuredNote(),
 		panels: single(chart.XY{
-			X: roundAxis, Y: shareAxis("Share with evidence"), Series: append(o.curves("evidence_share", chart.Step, 1), chance), XMarks: o.atMark(),
+			X: roundAxis, Y: shareAxis("Share with evidence"), Series: append(o.curves("evidence_share", chart.Step), chance), XMarks: o.atMark(),
 		}),
 	}
 }
@@ -133,10 +183,11 @@ func (o overtaking) groupFigure() Figure {
 		Name: "group_edges", Title: "Edge by " + o.Options.By, Data: frame.Select(o.Groups, "group", "learner", "edge", "edge_low", "edge_high"),
 		Caption: "Each dot is an edge against one group, with its 95% interval. To the right of the line, the learner wins more than it loses.",
 	}
+	for _, s := range shown {
+		plot.X.Include = append(plot.X.Include, extent(frame.Where(o.Groups, "learner", s.Learner), "edge", "edge_low", "edge_high")...)
+	}
 	for i, s := range shown {
 		plot.Rows = groupRows(frame.Where(o.Groups, "learner", s.Learner), "edge", chart.Color(i))
-		plot.X.Include = slices.Concat(frame.Floats(frame.Where(o.Groups, "learner", shown[0].Learner), "edge_high"),
-			frame.Floats(frame.Where(o.Groups, "learner", shown[len(shown)-1].Learner), "edge_low"), []float64{0})
 		f.panels = append(f.panels, panel{s.name() + ", " + s.manner(), plot})
 	}
 	return f

@@ -32,6 +32,7 @@ type Section struct {
 	Figures []Figure
 	Tables  []Table
 
+	intro    string // a first paragraph for newcomers, which a terminal leaves out
 	terms    []definition
 	commands []string // command lines that a reader can paste
 	verdict  string   // a badge beside the title

@@ -3,6 +3,7 @@ package reports
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rpslab/rpslab/analysis"
 	"github.com/rpslab/rpslab/analysis/replay"
@@ -19,7 +20,7 @@ func Study(data *datasets.Dataset, described *analysis.Result, replayed *replay.
 
 	// A terminal gets the learners; the rest is for the page.
 	descriptions := d.sections()
-	descriptions[0].Text = d.answer()
+	descriptions[0].Text = []string{strings.Join(d.answer(), " ")}
 	for i := range descriptions {
 		descriptions[i].pageOnly = true
 		renameTables(descriptions[i], map[string]string{"comparisons": "analysis_comparisons", "overall": "overall_summary"})

@@ -9,11 +9,20 @@ import (
 	gochart "github.com/wcharczuk/go-chart/v2"
 )
 
-// The widths of a plot on its own, and of one among several.
-const (
-	FullWidth  = 740
-	PanelWidth = 358
-)
+// FullWidth is the width of a figure.
+const FullWidth = 740
+
+// Width returns the width of one of a figure's panels, which stand one, two or
+// three abreast.
+func Width(panels []Panel) int {
+	if _, lines := panels[0].Plot.(XY); lines && len(panels) > 4 {
+		return 240
+	}
+	if len(panels) > 1 {
+		return 358
+	}
+	return FullWidth
+}
 
 // A Panel is a plot with an optional title of its own.
 type Panel struct {
@@ -72,7 +81,7 @@ func (s Sheet) layout() layout {
 		}})
 	}
 	for _, panel := range s.Panels {
-		panels = append(panels, panel.layout(len(s.Panels) > 1))
+		panels = append(panels, panel.layout(Width(s.Panels)))
 	}
 	body := flow([]layout{flow(title, 0, 0), flow(keys, 12, 4), flow(panels, 6, 12)}, 2*FullWidth, 8)
 	width, height := math.Ceil(body.width+2*margin), math.Ceil(body.height+2*margin)
@@ -82,11 +91,7 @@ func (s Sheet) layout() layout {
 	}}
 }
 
-func (panel Panel) layout(oneOfSeveral bool) layout {
-	width := FullWidth
-	if oneOfSeveral {
-		width = PanelWidth
-	}
+func (panel Panel) layout(width int) layout {
 	plot := panel.Plot.layout(width)
 	title := wrap(panel.Title, plot.width)
 	return layout{plot.width, heightOf(title) + plot.height, func(p *pen) {

@@ -18,7 +18,7 @@ func (c XY) Legend() (keys []Key) {
 
 func (c XY) layout(width int) layout {
 	w := float64(width)
-	height := math.Round(min(290, max(190, 0.42*w)))
+	height := math.Round(min(290, 0.55*w))
 	xs, ys := c.values()
 	y := c.Y.fit(ys, int(height/38))
 	title := wrap(c.Y.Label, height+20)
