@@ -1,0 +1,102 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/analysis/internal/fitting"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/internal/work"
+)
+
+// FitOptions tune Fit. A zero field takes its default.
+type FitOptions struct {
+	Models []string // the candidates, from FitModels; all of them
+	By     string   // a column whose values form groups to summarise and compare
+	Alpha  float64  // the level of those comparisons; 0.05
+	Seed   uint64   // for resampling
+
+	// AllParameters also builds the large frame of that name.
+	AllParameters bool
+}
+
+// A FitResult says which model explains each session. The columns of each
+// frame are listed in docs/models.md.
+type FitResult struct {
+	Options FitOptions // with the defaults filled in
+
+	Summary dataframe.DataFrame // one row: what was fitted, and how well it predicts
+	Models  dataframe.DataFrame // a row per model: the mix of types among the players
+
+	Sessions      dataframe.DataFrame // a row per session: its best model, and how sure that is
+	Fits          dataframe.DataFrame // a row per session and model
+	Parameters    dataframe.DataFrame // of each session's best model
+	AllParameters dataframe.DataFrame // with FitOptions.AllParameters: of every model
+
+	Groups      dataframe.DataFrame // with FitOptions.By: Models for each value of the column "group"
+	Comparisons dataframe.DataFrame // with FitOptions.By: differences between groups
+
+	Notes []string
+}
+
+// FitModels lists the models that Fit knows, the simplest first. Each is the
+// synthetic player of the same name.
+func FitModels() []string { return fitting.Names() }
+
+// Fit fits each model to each session by maximum likelihood, on the same
+// rounds, and calls the one with the lowest BIC the best.
+func Fit(ctx context.Context, data *datasets.Dataset, opts FitOptions) (*FitResult, error) {
+	models, err := fitting.Select(opts.Models)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Alpha = cmp.Or(opts.Alpha, 0.05); !(opts.Alpha > 0 && opts.Alpha < 1) {
+		return nil, fmt.Errorf("alpha must lie between 0 and 1, not %g", opts.Alpha)
+	}
+	if len(data.Sessions) == 0 {
+		return nil, errors.New("there are no sessions to fit")
+	}
+	var groups []cohort.Cohort
+	if opts.By != "" {
+		if groups, err = cohort.By(data.Sessions, opts.By); err != nil {
+			return nil, err
+		}
+	}
+
+	f := &fitStudy{sessions: data.Sessions, models: models}
+	f.fits, err = work.Map(ctx, "fitting", len(data.Sessions), func(i int) (fitting.Session, error) {
+		return fitting.Explain(ctx, data.Sessions[i].Rounds, models, opts.AllParameters)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	everyone := cohort.All(data.Sessions)
+	res := &FitResult{
+		Options: opts, Summary: f.summary(everyone), Models: f.mix(everyone),
+		Sessions: f.sessionFrame(), Fits: f.fitFrame(), Parameters: f.parameterFrame(false), Notes: f.notes(),
+	}
+	if opts.AllParameters {
+		res.AllParameters = f.parameterFrame(true)
+	}
+	if groups != nil {
+		res.Groups = cohort.Stack(groups, func(i int) dataframe.DataFrame { return f.mix(groups[i]) })
+		if res.Comparisons, err = f.compare(ctx, groups, opts); err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+// A fitStudy is the sessions of a dataset with their fits.
+type fitStudy struct {
+	sessions []rps.Session
+	models   []fitting.Model
+	fits     []fitting.Session
+}

@@ -1,0 +1,135 @@
+package analysis_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rpslab/rpslab/analysis"
+	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/testenv"
+	"github.com/rpslab/rpslab/learner"
+	"github.com/rpslab/rpslab/learner/players"
+)
+
+func ExampleFit() {
+	ctx, registry := context.Background(), players.Registry()
+	data, err := replay.Simulation{
+		Players: []learner.Spec{registry.MustParse("win-stay"), registry.MustParse("reinforcement")},
+		Learner: registry.MustParse("slow-learner"), Sessions: 1, Rounds: 300,
+	}.Run(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	res, err := analysis.Fit(ctx, data, analysis.FitOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(res.Sessions.Col("best_model").Records(), res.Sessions.Col("certainty").Records())
+	// Output: [win-stay reinforcement] [clear clear]
+}
+
+func toFit(tb testing.TB, sessions, rounds int, specs ...string) *datasets.Dataset {
+	tb.Helper()
+	sim := replay.Simulation{Learner: learner.Builtin().MustParse("random"), Sessions: sessions, Rounds: rounds}
+	for _, spec := range specs {
+		sim.Players = append(sim.Players, players.Registry().MustParse(spec))
+	}
+	data, err := sim.Run(tb.Context())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+func mustFit(tb testing.TB, data *datasets.Dataset, opts analysis.FitOptions) *analysis.FitResult {
+	tb.Helper()
+	res, err := analysis.Fit(tb.Context(), data, opts)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return res
+}
+
+func TestFitComparesPeopleNotSessions(t *testing.T) {
+	data := toFit(t, 10, 300, "markov", "biased")
+	res := mustFit(t, data, analysis.FitOptions{By: "player"})
+	markov := frame.Where(res.Comparisons, "measure", "share_markov")
+	if d, p := frame.Floats(markov, "difference")[0], frame.Floats(markov, "p_holm")[0]; d != -1 || !(p < 0.001) {
+		t.Errorf("ten people a side differ by %g, with p = %g", d, p)
+	}
+	manyLow := frame.Floats(frame.Where(res.Models, "model", "markov"), "share_low")[0]
+
+	for _, s := range data.Sessions {
+		delete(s.Columns, "synthetic") // now the two specs are the names of two people
+	}
+	res = mustFit(t, data, analysis.FitOptions{By: "player"})
+	if slices.Contains(frame.Floats(res.Comparisons, "significant"), 1) {
+		t.Error("two people gave a significant difference")
+	}
+	if low := frame.Floats(frame.Where(res.Models, "model", "markov"), "share_low")[0]; !(low < manyLow-0.1) {
+		t.Errorf("the share's lower bound is %g for two people and %g for twenty", low, manyLow)
+	}
+}
+
+func TestFitFindsFewDifferencesBetweenLikeGroups(t *testing.T) {
+	const studies, people = 60, 24
+	data, alarms := toFit(t, studies*people, 100, "human"), 0
+	for study := range slices.Chunk(data.Sessions, people) {
+		for i, s := range study {
+			s.Columns["arm"] = rps.Column{fmt.Sprint(i < 6)}
+		}
+		res := mustFit(t, &datasets.Dataset{Sessions: study}, analysis.FitOptions{By: "arm", Models: []string{"uniform", "biased", "step"}})
+		if slices.Contains(frame.Floats(res.Comparisons, "significant"), 1) {
+			alarms++
+		}
+	}
+	if alarms > 6 {
+		t.Errorf("%d of %d studies raised a false alarm", alarms, studies)
+	}
+}
+
+func TestFitSaysWhatWentWrong(t *testing.T) {
+	data := toFit(t, 1, 200, "uniform", "biased:rock=1", "markov", "fictitious-play:forget=1,sharpness=50")
+	data.Sessions[0].Rounds = data.Sessions[0].Rounds[:30]
+	for i := range data.Sessions[2].Rounds {
+		data.Sessions[2].Rounds[i].Opponent = rps.None
+	}
+	res := mustFit(t, data, analysis.FitOptions{Models: []string{"biased", "markov", "fictitious-play"}})
+	want := []string{"too few rounds", "one move throughout", "no opponent moves", "did not converge: sharpness reached its limit"}
+	if got := frame.Texts(res.Sessions, "status"); !slices.Equal(got, want) {
+		t.Errorf("the statuses are %q", got)
+	}
+	for _, part := range []string{"1 session had too few rounds", "1 session had one move", "1 session lacked", "1 fit did not converge, of which 1 was"} {
+		if !strings.Contains(strings.Join(res.Notes, "\n"), part) {
+			t.Errorf("no note says %q: %q", part, res.Notes)
+		}
+	}
+}
+
+func BenchmarkFitStudy(b *testing.B) {
+	data, err := datasets.Load(b.Context(), datasets.Options{}, testenv.Shared(b, "data/brockbank-adaptive.csv.gz"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		mustFit(b, data, analysis.FitOptions{})
+	}
+}
+
+func BenchmarkFitLongSession(b *testing.B) {
+	for _, rounds := range []int{10_000, 100_000} {
+		data := toFit(b, 1, rounds, "reinforcement")
+		b.Run(fmt.Sprint(rounds), func(b *testing.B) {
+			for b.Loop() {
+				mustFit(b, data, analysis.FitOptions{})
+			}
+		})
+	}
+}

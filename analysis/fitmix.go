@@ -1,0 +1,103 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+func (f *fitStudy) summary(c cohort.Cohort) dataframe.DataFrame {
+	type row struct {
+		Sessions  int            `frame:"sessions"`
+		Fitted    int            `frame:"fitted"`
+		People    int            `frame:"people"`    // with a fitted session
+		Synthetic int            `frame:"synthetic"` // sessions
+		Rounds    int            `frame:"rounds"`
+		Clear     int            `frame:"clear"`
+		HeldOut   stats.Estimate `frame:"held_out_bits"`
+	}
+	r := row{Sessions: len(c.Sessions), HeldOut: meanBits(c, f.heldOut)}
+	for _, i := range c.Sessions {
+		r.Synthetic += one(f.sessions[i].Synthetic())
+	}
+	c.Sessions = slices.DeleteFunc(slices.Clone(c.Sessions), func(i int) bool { return f.fits[i].Best == nil })
+	r.Fitted, r.People = len(c.Sessions), c.People()
+	for _, i := range c.Sessions {
+		r.Rounds += f.fits[i].Rounds
+		r.Clear += one(certaintyOf(&f.fits[i]) == "clear")
+	}
+	return frame.Of([]row{r})
+}
+
+// mix gives the share of fitted sessions that each model explains best.
+func (f *fitStudy) mix(c cohort.Cohort) dataframe.DataFrame {
+	type row struct {
+		Model    string         `frame:"model"`
+		Meaning  string         `frame:"meaning"`
+		Free     int            `frame:"free_parameters"`
+		Sessions int            `frame:"sessions"` // to which it applies
+		Best     int            `frame:"best"`
+		Clear    int            `frame:"clear"`
+		Share    stats.Estimate `frame:"share"`
+		HeldOut  stats.Estimate `frame:"held_out_bits"`
+	}
+	rows := make([]row, len(f.models))
+	for i, m := range f.models {
+		r := row{Model: m.Name, Meaning: m.Meaning, Free: m.Free, Share: stats.Point(math.NaN())}
+		for _, session := range c.Sessions {
+			if s := &f.fits[session]; s.Of(m.Name) != nil {
+				r.Sessions++
+				r.Best += one(s.Best.Model.Name == m.Name)
+				r.Clear += one(s.Best.Model.Name == m.Name && certaintyOf(s) == "clear")
+			}
+		}
+		if r.Sessions > 0 {
+			r.Share = stats.Share(c.Parts(f.explainedBy(m.Name)))
+		}
+		r.HeldOut = meanBits(c, func(session int) (p stats.Part) {
+			if fit := f.fits[session].Of(m.Name); fit != nil {
+				p.Add(fit.HeldOutBits)
+			}
+			return p
+		})
+		rows[i] = r
+	}
+	return frame.Of(rows)
+}
+
+func meanBits(c cohort.Cohort, bits cohort.Measure) stats.Estimate {
+	return stats.RatioT(c.Parts(bits)).Clamp(0, math.Inf(1))
+}
+
+func (f *fitStudy) heldOut(session int) (p stats.Part) {
+	p.Add(f.fits[session].HeldOutBits)
+	return p
+}
+
+func (f *fitStudy) explainedBy(model string) cohort.Measure {
+	return func(session int) (p stats.Part) {
+		if best := f.fits[session].Best; best != nil {
+			p.Add(float64(one(best.Model.Name == model)))
+		}
+		return p
+	}
+}
+
+// compare tests the groups on held-out log-loss, and on each model's share.
+func (f *fitStudy) compare(ctx context.Context, groups []cohort.Cohort, opts FitOptions) (dataframe.DataFrame, error) {
+	var shares []cohort.Named
+	for _, m := range f.models {
+		shares = append(shares, cohort.Named{Name: "share_" + m.Name, Measure: f.explainedBy(m.Name)})
+	}
+	rows, err := cohort.Compare(ctx, groups, []cohort.Named{{Name: "held_out_bits", Measure: f.heldOut}}, opts.Alpha, opts.Seed)
+	if err != nil {
+		return dataframe.DataFrame{}, err
+	}
+	return frame.Of(cohort.WithShares(rows, groups, shares, opts.Alpha)), nil
+}

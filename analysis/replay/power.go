@@ -1,0 +1,207 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/limits"
+	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/internal/work"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// A Power analysis simulates whole studies, in which synthetic players play
+// live against a learner, and counts how often a study finds the learner's
+// edge: how often its 95% interval lies above zero.
+type Power struct {
+	Player, Learner learner.Spec
+	People          []int   // the sizes of study to try
+	Rounds          []int   // the lengths of session to try
+	Studies         int     // of the largest size; smaller ones share out the same people, and so are more
+	Target          float64 // the power that counts as enough, such as 0.8
+	Seed            uint64
+}
+
+// A PowerResult says how large a study must be. The columns of each frame are
+// listed in docs/models.md.
+type PowerResult struct {
+	Options Power // with People and Rounds in rising order
+
+	Power  dataframe.DataFrame // a row for each number of people and of rounds
+	Needed dataframe.DataFrame // a row for each number of rounds: the edge, and the fewest people that reach Target
+}
+
+// A powerTally counts what simulated studies of one design found.
+type powerTally struct {
+	studies, above, below, ahead int
+}
+
+// A powerBatch is the findings of as many people as the largest study takes.
+type powerBatch struct {
+	tallies []powerTally    // by rounds, then people
+	edges   []stats.Moments // by rounds
+}
+
+// Run simulates the studies.
+func (p Power) Run(ctx context.Context) (*PowerResult, error) {
+	p.People, p.Rounds = slices.Compact(slices.Sorted(slices.Values(p.People))), slices.Compact(slices.Sorted(slices.Values(p.Rounds)))
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
+	task := work.Start(ctx, "simulating studies", int64(p.Studies)*int64(slices.Max(p.People)))
+	defer task.Done()
+	batches, err := work.Map(ctx, "", p.Studies, func(study int) (powerBatch, error) { return p.batch(ctx, study, task) })
+	if err != nil {
+		return nil, err
+	}
+	all := batches[0]
+	for _, b := range batches[1:] {
+		for i, t := range b.tallies {
+			sum := &all.tallies[i]
+			*sum = powerTally{sum.studies + t.studies, sum.above + t.above, sum.below + t.below, sum.ahead + t.ahead}
+		}
+		for i, m := range b.edges {
+			sum := &all.edges[i]
+			*sum = stats.Moments{N: sum.N + m.N, Sum: sum.Sum + m.Sum, Squares: sum.Squares + m.Squares}
+		}
+	}
+	return p.result(all), nil
+}
+
+// The bounds of a power analysis, which keep its memory small.
+const mostPowerSizes, mostPowerPeople, mostPowerStudies = 30, 100_000, 100_000
+
+// Check returns the error that Run would give for a setting out of range.
+func (p Power) Check() error {
+	within := func(sizes []int, most int) bool {
+		return len(sizes) > 0 && len(sizes) <= mostPowerSizes && slices.Min(sizes) >= 1 && slices.Max(sizes) <= most
+	}
+	switch {
+	case p.Player.New == nil || p.Learner.New == nil:
+		return errors.New("a power analysis needs a player and a learner")
+	case !within(p.People, mostPowerPeople):
+		return fmt.Errorf("give 1 to %d numbers of people, each from 1 to %s", mostPowerSizes, text.Int(mostPowerPeople))
+	case !within(p.Rounds, match.MaxRounds):
+		return fmt.Errorf("give 1 to %d numbers of rounds, each from 1 to %s", mostPowerSizes, text.Int(match.MaxRounds))
+	case p.Studies < 1 || p.Studies > mostPowerStudies:
+		return fmt.Errorf("give from 1 to %s studies", text.Int(mostPowerStudies))
+	case int64(p.Studies)*int64(slices.Max(p.People)) > limits.Sessions:
+		return fmt.Errorf("studies times people comes to over %s sessions: give fewer of either", text.Int(limits.Sessions))
+	case !(p.Target > 0 && p.Target < 1):
+		return fmt.Errorf("the target power must lie between 0 and 1, not %g", p.Target)
+	}
+	return nil
+}
+
+// batch plays the people of one largest study, each for the longest session.
+// Shorter sessions are its first rounds, and smaller studies split its people.
+func (p Power) batch(ctx context.Context, study int, task work.Task) (powerBatch, error) {
+	people := slices.Max(p.People)
+	scores := make([][]score, len(p.Rounds)) // by rounds, then person
+	for person := range people {
+		terms := learner.Terms{Seed: seed.Derive(p.Seed, "power", strconv.Itoa(study), strconv.Itoa(person)), Rounds: slices.Max(p.Rounds)}
+		var s score
+		length := 0
+		err := match.Play(ctx, p.Player, p.Learner, terms, func(r rps.Round) error {
+			switch s.rounds++; r.Outcome() {
+			case rps.Loss:
+				s.wins++
+			case rps.Win:
+				s.losses++
+			}
+			if s.rounds == p.Rounds[length] {
+				scores[length] = append(scores[length], s)
+				length++
+			}
+			return nil
+		})
+		if err != nil {
+			return powerBatch{}, err
+		}
+		task.Add(1)
+	}
+
+	b := powerBatch{edges: make([]stats.Moments, len(p.Rounds))}
+	for length, games := range scores {
+		for _, g := range games {
+			b.edges[length].Add(float64(g.net()) / float64(g.rounds))
+		}
+		for _, size := range p.People {
+			var t powerTally
+			for sample := range slices.Chunk(games[:people-people%size], size) {
+				t.add(sample)
+			}
+			b.tallies = append(b.tallies, t)
+		}
+	}
+	return b, nil
+}
+
+// add judges one study as Run would, except that the t interval also stands in
+// for the bootstrap, which it matches where that is used.
+func (t *powerTally) add(games []score) {
+	var edges stats.Moments
+	ahead := 0.0
+	for _, g := range games {
+		edges.Add(float64(g.net()) / float64(g.rounds))
+		ahead += isAhead(g.net())
+	}
+	edge := edges.Mean()
+	if g := games[0]; len(games) == 1 {
+		edge = stats.EdgeOverRounds(g.wins, g.losses, g.rounds)
+	}
+	t.studies++
+	if edge.Low > 0 {
+		t.above++
+	} else if edge.High < 0 {
+		t.below++
+	}
+	if stats.Wilson(ahead, edges.N).Low > 0.5 {
+		t.ahead++
+	}
+}
+
+func (p Power) result(all powerBatch) *PowerResult {
+	type design struct {
+		People  int            `frame:"people"`
+		Rounds  int            `frame:"rounds"`
+		Power   stats.Estimate `frame:"power"`
+		Reverse stats.Estimate `frame:"reverse"`     // finds that the players win
+		Ahead   stats.Estimate `frame:"power_ahead"` // finds that it leads most of them
+		Studies int            `frame:"studies"`
+	}
+	type need struct {
+		Rounds int            `frame:"rounds"`
+		Edge   stats.Estimate `frame:"edge"`
+		Spread float64        `frame:"edge_sd"`
+		People float64        `frame:"people,int"`
+	}
+	var designs []design
+	needs := make([]need, len(p.Rounds))
+	for i, rounds := range p.Rounds {
+		fewest := 0
+		for j, people := range p.People {
+			t := all.tallies[i*len(p.People)+j]
+			share := func(n int) stats.Estimate { return stats.Wilson(float64(n), float64(t.studies)) }
+			designs = append(designs, design{people, rounds, share(t.above), share(t.below), share(t.ahead), t.studies})
+			if share(t.above).Value < p.Target {
+				fewest = 0
+			} else if fewest == 0 {
+				fewest = people
+			}
+		}
+		needs[i] = need{rounds, all.edges[i].Mean().Clamp(-1, 1), math.Sqrt(all.edges[i].Variance()), frame.Positive(fewest)}
+	}
+	return &PowerResult{Options: p, Power: frame.Of(designs), Needed: frame.Of(needs)}
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/reports"
+)
+
+func init() { pending = append(pending, (*app).powerCommand) }
+
+func (a *app) powerCommand() *cobra.Command {
+	var (
+		out              outputFlags
+		plan             replay.Power
+		player, opponent string
+	)
+	cmd := &cobra.Command{
+		Use:     "power",
+		GroupID: groupAnalyse,
+		Short:   "Find how many people and presses a study needs",
+		Long: `Simulate whole studies, in which synthetic players play live against a learner,
+and count how often a study detects the learner's edge: how often its 95%
+interval lies above zero. With no edge, that is about 2.5% of studies.
+
+To plan from a pilot, give --player a spec that fit printed.
+
+Tables: power, grid, needed. Figure: power.`,
+		Example: `  rpslab power
+  rpslab power --player avoid-repeat:repeat=0.25 --learner slow-learner
+  rpslab power --people 10,20,40 --rounds 100,200 --studies 1000 -o power.html`,
+		Args: cobra.NoArgs,
+		RunE: a.reporting(&out, func(cmd *cobra.Command, _ []string) (_ *reports.Report, err error) {
+			if plan.Player, err = a.spec(player); err != nil {
+				return nil, err
+			}
+			if plan.Learner, err = a.spec(opponent); err != nil {
+				return nil, err
+			}
+			if err := plan.Check(); err != nil {
+				return nil, usageError{err}
+			}
+			res, err := plan.Run(cmd.Context())
+			if err != nil {
+				return nil, err
+			}
+			return reports.Power(res), nil
+		}),
+	}
+	a.specFlag(cmd, &player, "player", "human", "the `SPEC` of the synthetic player")
+	a.specFlag(cmd, &opponent, "learner", "slow-learner", "the `SPEC` of the learner")
+	f := cmd.Flags()
+	f.IntSliceVar(&plan.People, "people", []int{1, 5, 10, 20, 30, 50, 100}, "the sizes of study to try, as `N,N,...`")
+	f.IntSliceVar(&plan.Rounds, "rounds", []int{50, 100, 200, 300}, "the presses per person to try, as `N,N,...`")
+	f.IntVar(&plan.Studies, "studies", 200, "simulate at least `N` studies of each size")
+	f.Float64Var(&plan.Target, "target", 0.8, "the power `P` that counts as enough")
+	seedFlag(cmd, &plan.Seed)
+	out.add(cmd, "")
+	return cmd
+}
