@@ -1,0 +1,164 @@
+// Package recorder plays a learner against a person, and has each round on
+// disk before anyone is shown it. The terminal and the browser both use it.
+package recorder
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"syscall"
+
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/atomicfile"
+)
+
+// A Log is a native log that rounds are added to, one at a time. Its caller
+// must be the only writer: see [Lock].
+type Log struct {
+	Sessions []rps.Session // those it held when it was opened
+	Notes    []string      // what had to be mended
+
+	path    string
+	device  bool     // such as /dev/null, which can be neither read back nor synced
+	size    int64    // as we last left it
+	columns []string // those after the four that every log has
+
+	row    bytes.Buffer
+	writer *datasets.Writer // onto row
+}
+
+// Open reads the log at path, if there is one, and mends a last line that a
+// crash cut short. A new file is not made until it has a round to hold.
+func Open(ctx context.Context, path string) (*Log, error) {
+	l := &Log{path: path, device: isDevice(path)}
+	info, err := os.Stat(path)
+	switch {
+	case l.device, errors.Is(err, fs.ErrNotExist):
+		return l, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not an ordinary file: give -o the name of a file, such as me.csv", path)
+	}
+	f, err := os.OpenFile(path, os.O_RDWR, 0) // to learn now, not after a key, that it is read-only
+	if err != nil {
+		return nil, cannotSave(l.path, err)
+	}
+	content, err := io.ReadAll(f)
+	if err := errors.Join(err, f.Close()); err != nil {
+		return nil, err
+	}
+	if l.size = int64(len(content)); l.size == 0 {
+		return l, nil
+	}
+	return l, l.adopt(ctx, content)
+}
+
+// Rounds returns what the log held of a session when it was opened.
+func (l *Log) Rounds(id string) []rps.Round {
+	if i := slices.IndexFunc(l.Sessions, func(s rps.Session) bool { return s.ID == id }); i >= 0 {
+		return l.Sessions[i].Rounds
+	}
+	return nil
+}
+
+func isDevice(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&fs.ModeCharDevice != 0
+}
+
+// add puts the rounds of s on disk, under the given columns. After an error
+// the file holds the rounds that it held before.
+func (l *Log) add(s rps.Session, columns []string) error {
+	if l.size == 0 {
+		return l.create(s, columns)
+	}
+	missing := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return slices.Contains(l.columns, c) })
+	if len(missing) > 0 {
+		if err := l.widen(missing); err != nil {
+			return err
+		}
+	}
+	if l.writer == nil {
+		l.writer = datasets.NewWriter(&l.row, l.columns)
+		if err := l.writer.Flush(); err != nil { // the header, which the file has already
+			return err
+		}
+	}
+	l.row.Reset()
+	if err := errors.Join(l.writer.Write(s), l.writer.Flush()); err != nil {
+		return err
+	}
+	return l.append(l.row.Bytes())
+}
+
+// create writes the header and the first round together, so that no reader
+// ever meets a log without rounds.
+func (l *Log) create(s rps.Session, columns []string) error {
+	var content bytes.Buffer
+	if err := (&datasets.Dataset{Sessions: []rps.Session{s}, Columns: columns}).Write(&content); err != nil {
+		return err
+	}
+	return l.replace(content.Bytes(), columns)
+}
+
+func (l *Log) replace(content []byte, columns []string) error {
+	if info, err := os.Stat(l.path); err == nil && !l.device && info.Size() != l.size {
+		return cannotSave(l.path, ErrChanged)
+	}
+	err := atomicfile.Write(l.path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+	if err != nil {
+		return cannotSave(l.path, err)
+	}
+	l.size, l.columns, l.writer = int64(len(content)), columns, nil
+	return nil
+}
+
+// append opens the file anew each time. A handle that was kept would go on
+// writing, unseen, to a file that someone had deleted or replaced.
+func (l *Log) append(line []byte) error {
+	f, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return cannotSave(l.path, ErrChanged)
+	} else if err != nil {
+		return cannotSave(l.path, err)
+	}
+	defer func() { _ = f.Close() }() // Sync has reported all that matters
+	if info, err := f.Stat(); err == nil && !l.device && info.Size() != l.size {
+		return cannotSave(l.path, ErrChanged)
+	}
+	if _, err = f.Write(line); err == nil && !l.device {
+		err = f.Sync()
+	}
+	if err != nil {
+		_ = os.Truncate(l.path, l.size) // if this fails too, Open mends the line
+		return cannotSave(l.path, err)
+	}
+	l.size += int64(len(line))
+	return nil
+}
+
+// Why a round may fail to be saved.
+var (
+	ErrDiskFull = errors.New("the disk is full")
+	ErrChanged  = errors.New("another program changed or moved it during the game")
+)
+
+func cannotSave(path string, err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		err = errno // without the name of a temporary file
+		if slices.Contains(noRoom, errno) {
+			err = fmt.Errorf("%w (%w)", ErrDiskFull, errno)
+		}
+	}
+	return fmt.Errorf("cannot save to %s: %w", path, err)
+}

@@ -1,0 +1,134 @@
+package recorder
+
+import (
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// The columns that only a recording has. Package match names the others.
+const (
+	blindColumn     = "blind"
+	protocolColumn  = "protocol"
+	reactionColumn  = "rt_ms"
+	timestampColumn = "timestamp"
+)
+
+// The book's experiment.
+const (
+	BookProtocol = "book"
+	BookLearner  = "slow-learner"
+	BookControl  = "random"
+	BookRounds   = 300
+)
+
+// A Plan is all that is settled about a session before its first round.
+type Plan struct {
+	ID       string `json:"id"`
+	Player   string `json:"player,omitempty"`   // who, across sessions, if that is known
+	Opponent string `json:"opponent,omitempty"` // a spec; "" is a blind session, which has none
+	Seed     uint64 `json:"seed"`
+	Rounds   int    `json:"rounds"`           // 0 leaves the length open
+	Stakes   string `json:"stakes,omitempty"` // "" is flat
+	Protocol string `json:"protocol,omitempty"`
+	Tags     []Tag  `json:"tags,omitempty"`
+}
+
+// A Tag is a column of the researcher's own, with its value.
+type Tag struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// Fresh returns the plan with a new session's id and seed.
+func (p Plan) Fresh() Plan {
+	p.ID = time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+	p.Seed = seed.Fresh()
+	return p
+}
+
+// Blind reports whether the person plays alone and sees no outcomes.
+func (p Plan) Blind() bool { return p.Opponent == "" }
+
+// Task is what the person is asked to do.
+func (p Plan) Task() string {
+	if p.Blind() || p.Protocol == BookProtocol {
+		return "Try to choose completely at random."
+	}
+	return "Try to beat the computer."
+}
+
+// cells lists the columns that hold for the whole session, in the log's order.
+// Those that do not apply are empty.
+func (p Plan) cells() []Tag {
+	var loggedSeed, planned, blind string
+	if p.Blind() {
+		blind = "true"
+	} else {
+		loggedSeed = strconv.FormatUint(p.Seed, 10)
+	}
+	if p.Rounds > 0 {
+		planned = strconv.Itoa(p.Rounds)
+	}
+	return append([]Tag{
+		{match.PlayerColumn, p.Player},
+		{match.OpponentColumn, p.Opponent},
+		{match.SeedColumn, loggedSeed},
+		{match.PlannedColumn, planned},
+		{match.StakesColumn, p.Stakes},
+		{blindColumn, blind},
+		{protocolColumn, p.Protocol},
+	}, p.Tags...)
+}
+
+// reserved reports whether rpslab gives a column a meaning of its own.
+func reserved(column string) bool {
+	column = strings.ToLower(column)
+	return slices.Contains(coreColumns, column) ||
+		slices.Contains([]string{reactionColumn, timestampColumn, match.SyntheticColumn}, column) ||
+		slices.ContainsFunc(Plan{}.cells(), func(t Tag) bool { return t.Key == column })
+}
+
+// ParseTags reads KEY=VALUE pairs.
+func ParseTags(pairs []string) ([]Tag, error) {
+	var tags []Tag
+	for _, pair := range pairs {
+		key, value, _ := strings.Cut(pair, "=")
+		t := Tag{strings.TrimSpace(key), strings.TrimSpace(value)}
+		switch err := CheckText(pair); {
+		case err != nil:
+			return nil, err
+		case t.Key == "" || t.Value == "":
+			return nil, fmt.Errorf("%q is not KEY=VALUE, such as class=7b", pair)
+		case reserved(t.Key):
+			return nil, fmt.Errorf("rpslab fills the column %q itself: choose another name", t.Key)
+		case slices.ContainsFunc(tags, func(old Tag) bool { return strings.EqualFold(old.Key, t.Key) }):
+			return nil, fmt.Errorf("%q is given twice", t.Key)
+		}
+		tags = append(tags, t)
+	}
+	return tags, nil
+}
+
+// MaxText bounds a name, an id or a tag, in characters.
+const MaxText = 200
+
+// CheckText refuses what cannot be a name. A line break in particular would
+// spread a round over two lines, and hide where a crash had cut it.
+func CheckText(s string) error {
+	switch {
+	case utf8.RuneCountInString(s) > MaxText:
+		return fmt.Errorf("it is longer than %d characters", MaxText)
+	case text.Terminal(s) != s:
+		return fmt.Errorf("%q holds a line break or another control character", s)
+	}
+	return nil
+}
