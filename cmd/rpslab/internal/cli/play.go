@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rpslab/rpslab/cmd/rpslab/internal/recorder"
+	"github.com/rpslab/rpslab/cmd/rpslab/internal/study"
+	"github.com/rpslab/rpslab/cmd/rpslab/internal/terminal"
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner"
+	"github.com/rpslab/rpslab/reports"
+)
+
+func init() { pending = append(pending, (*app).playCommand) }
+
+type playFlags struct {
+	planFlags
+	file, learner, player string
+	resume                bool
+}
+
+func (a *app) playCommand() *cobra.Command {
+	var flags playFlags
+	cmd := &cobra.Command{
+		Use:     "play",
+		GroupID: groupRecord,
+		Short:   "Play against a learner in the terminal, and record it",
+		Long: `Play against a learner, one key a round: 1 or s for scissors, 2 or p for paper,
+3 or r for rock (the book's stone). q or Ctrl-C stops. Keys may be piped in.
+
+The learner fixes its move before your key is read, and each round is on disk
+before you see it. An existing log gains a new session and loses nothing.`,
+		Example: `  rpslab play -o me.csv
+  rpslab play -o me.csv --resume
+  rpslab play -o class.csv --protocol book --player ada --tag class=7b
+  rpslab play -o me.csv --learner fast-learner --rounds 150
+  printf 123123 | rpslab play -o x.csv`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.play(cmd, &flags) },
+	}
+	f := cmd.Flags()
+	f.StringVarP(&flags.file, "output", "o", "games.csv", "the log `FILE` to add the session to")
+	a.specFlag(cmd, &flags.learner, "learner", recorder.BookLearner, "the opponent's `SPEC`")
+	f.StringVar(&flags.player, "player", "", "the `NAME` that ties a person's sessions together")
+	f.BoolVar(&flags.resume, "resume", false, "go on with the latest unfinished session, of --player if that is given")
+	flags.add(cmd, 0)
+	return cmd
+}
+
+func (a *app) play(cmd *cobra.Command, flags *playFlags) error {
+	spec, plan, err := a.newGame(cmd, flags)
+	if err != nil {
+		return err
+	}
+	if study.Serving(flags.file) {
+		return fmt.Errorf("%s belongs to a study that is being served: give -o another name", flags.file)
+	}
+	release, err := recorder.Lock(flags.file)
+	if errors.Is(err, recorder.ErrLocked) {
+		return fmt.Errorf("%w. Wait for it to end, or give -o another name", err)
+	} else if err != nil {
+		return err
+	}
+	defer release()
+	log, err := recorder.Open(cmd.Context(), flags.file)
+	if err != nil {
+		return err
+	}
+	a.note(log.Notes...)
+	if flags.resume {
+		if spec, plan, err = a.resumedGame(cmd, flags, log, spec, plan); err != nil {
+			return err
+		}
+	}
+	game, err := recorder.Start(log, plan, spec)
+	if err != nil {
+		return err
+	}
+	a.note(game.Notes...)
+	if err := errors.Join(a.takeKeys(cmd.Context(), game), game.Close()); err != nil {
+		return a.stopped(game, flags.file, err)
+	}
+	return a.debrief(cmd.Context(), game, spec, flags.file)
+}
+
+// newGame turns the flags into the plan of a new session.
+func (a *app) newGame(cmd *cobra.Command, flags *playFlags) (spec learner.Spec, plan recorder.Plan, err error) {
+	otherFormats := []string{".gz", ".xz", ".bz2", ".zip", ".xlsx", ".json", ".jsonl", ".tsv", ".html"}
+	if flags.file == "-" || flags.file == "" || slices.Contains(otherFormats, strings.ToLower(filepath.Ext(flags.file))) {
+		return spec, plan, usagef("play adds to a plain CSV file round by round: give -o a name such as me.csv")
+	}
+	if spec, err = a.spec(flags.learner); err != nil {
+		return spec, plan, err
+	}
+	if plan, err = flags.plan(cmd, []learner.Spec{spec}); err != nil {
+		return spec, plan, err
+	}
+	if plan.Stakes != "" && plan.Rounds == 0 && !flags.resume {
+		return spec, plan, usagef("rising stakes need a planned length: give --rounds")
+	}
+	if err := recorder.CheckText(flags.player); err != nil {
+		return spec, plan, usagef("--player: %w", err)
+	}
+	if plan.Player = strings.TrimSpace(flags.player); !flags.blind {
+		plan.Opponent = spec.Name
+	}
+	return spec, plan.Fresh(), nil
+}
+
+func (a *app) takeKeys(ctx context.Context, game *recorder.Game) error {
+	for _, display := range []io.Writer{a.stdout, a.stderr} {
+		if isTerminal(a.stdin) && isTerminal(display) {
+			return terminal.Screen(ctx, game, a.stdin, display)
+		}
+	}
+	signal.Ignore(syscall.SIGPIPE) // losing the output must not end the recording
+	return terminal.Lines(ctx, game, a.stdin, a.stdout)
+}
+
+// stopped says what is safe after a game was cut short.
+func (a *app) stopped(game *recorder.Game, file string, err error) error {
+	if len(game.Rounds) == 0 || errors.Is(err, recorder.ErrChanged) {
+		return err
+	}
+	next := "To go on"
+	if errors.Is(err, recorder.ErrDiskFull) {
+		next = "Make some room; then, to go on"
+	}
+	saved := fmt.Sprintf("The game stopped with %s saved. %s: %s", text.Count(len(game.Rounds), "round"), next, resumeLine(game.Plan, file))
+	if errors.Is(err, context.Canceled) {
+		a.say(saved)
+	}
+	return fmt.Errorf("%w\n%s", err, saved)
+}
+
+func (a *app) debrief(ctx context.Context, game *recorder.Game, spec learner.Spec, file string) error {
+	if len(game.Rounds) == 0 {
+		a.say("No round was played, so nothing was saved. The keys are 1, 2 and 3, or s, p and r.")
+		return nil
+	}
+	words, err := recorder.Debrief(ctx, game, spec, spec.Name)
+	if err != nil {
+		return fmt.Errorf("the game is saved in %s, but cannot be summed up: %w", file, err)
+	}
+	if habit := game.Exploiting(); habit != "" {
+		words = append(words, "By its own account, the computer was exploiting: "+habit+".")
+	}
+	var b strings.Builder
+	if !isTerminal(a.stdin) {
+		b.WriteString("\n")
+	}
+	if err := (&reports.Report{Sections: []reports.Section{{Text: words}}}).WriteText(&b); err != nil {
+		return err
+	}
+	fmt.Fprintf(&b, "\nSaved in %s as session %s.\n", file, game.Plan.ID)
+	fmt.Fprintf(&b, "The full report:  rpslab report %s -o report.html\n", shellWord(file))
+	if !game.Over() {
+		fmt.Fprintf(&b, "To go on:         %s\n", resumeLine(game.Plan, file))
+	}
+	_, err = io.WriteString(a.stdout, text.TerminalLines(b.String()))
+	return err
+}

@@ -1,0 +1,121 @@
+package study
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"testing"
+
+	"github.com/rpslab/rpslab/cmd/rpslab/internal/recorder"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/learner"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func configFor(tb testing.TB, rounds int, specs ...string) Config {
+	c := Config{Dir: tb.TempDir(), Plan: recorder.Plan{Rounds: rounds}, MaxOpen: 500, Earlier: learner.Builtin().Parse, Note: func(note string) { tb.Log(note) }}
+	for _, spec := range specs {
+		c.Conditions = append(c.Conditions, learner.Builtin().MustParse(spec))
+	}
+	return c
+}
+
+// A site is a study being served on loopback.
+type site struct {
+	*Study
+	tb   testing.TB
+	addr string
+	stop func()
+}
+
+func serve(tb testing.TB, c Config) *site { return serveAt(tb, c, "127.0.0.1:0") }
+
+func serveAt(tb testing.TB, c Config, addr string) *site {
+	listener := must(net.Listen("tcp", addr))
+	s := &site{Study: must(Open(tb.Context(), c)), tb: tb, addr: listener.Addr().String()}
+	ctx, cancel := context.WithCancel(tb.Context())
+	ended := make(chan error)
+	go func() { ended <- s.Serve(ctx, listener) }()
+	s.stop = sync.OnceFunc(func() {
+		http.DefaultClient.CloseIdleConnections()
+		cancel()
+		if err := <-ended; err != nil {
+			tb.Error(err)
+		}
+		s.Close()
+	})
+	tb.Cleanup(s.stop)
+	return s
+}
+
+func (s *site) url(path string) string { return "http://" + s.addr + "/" + path }
+
+// ask posts the body as JSON or, without one, gets. Headers come in pairs.
+func (s *site) ask(path, token string, body any, headers ...string) (status int, answer string) {
+	r := must(http.NewRequest(http.MethodGet, s.url(path), nil))
+	if body != nil {
+		r = must(http.NewRequest(http.MethodPost, s.url(path), bytes.NewReader(must(json.Marshal(body)))))
+	}
+	if token != "" {
+		r.Header.Set("Authorization", "Bearer "+token)
+	}
+	for i := 0; i < len(headers); i += 2 {
+		r.Header.Set(headers[i], headers[i+1])
+	}
+	if host := r.Header.Get("Host"); host != "" {
+		r.Host = host
+	}
+	response, err := http.DefaultClient.Do(r)
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+}
+
+// expect is ask for an answer whose status is known.
+func (s *site) expect(want int, path, token string, body any, headers ...string) string {
+	s.tb.Helper()
+	status, answer := s.ask(path, token, body, headers...)
+	if status != want {
+		s.tb.Errorf("%s %v %q: status %d, want %d: %.200s", path, body, headers, status, want, answer)
+	}
+	return answer
+}
+
+type fields map[string]any
+
+func press(round int, move string) fields { return fields{"round": round, "move": move, "rt_ms": 300} }
+
+func stateIn(answer string) (now state) {
+	if err := json.Unmarshal([]byte(answer), &now); err != nil {
+		panic(err)
+	}
+	return now
+}
+
+// join starts a session, plays some rounds of rock, and returns the token.
+func (s *site) join(participant string, rounds int) string {
+	s.tb.Helper()
+	token := stateIn(s.expect(http.StatusOK, "api/start", "", fields{"participant": participant, "consent": true})).Token
+	for n := range rounds {
+		s.expect(http.StatusOK, "api/round", token, press(n+1, "rock"))
+	}
+	return token
+}
+
+// logged reads the folder as the other commands do.
+func (s *site) logged() []rps.Session {
+	return must(datasets.Load(s.tb.Context(), datasets.Options{}, s.config.Dir)).Sessions
+}

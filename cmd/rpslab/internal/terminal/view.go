@@ -1,0 +1,143 @@
+package terminal
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/rpslab/rpslab/cmd/rpslab/internal/recorder"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+const (
+	maxWidth  = 72
+	wide      = 60 // from here on, there is room for the longer wordings
+	chartRows = 8
+	milestone = 100 // an open-ended game shows its progress to the next of these
+)
+
+// The colours are the terminal's own, so they suit a light or a dark theme.
+// Nothing is said by colour alone.
+var (
+	bold     = lipgloss.NewStyle().Bold(true)
+	faint    = lipgloss.NewStyle().Faint(true)
+	yours    = lipgloss.NewStyle().Foreground(lipgloss.Cyan)
+	theirs   = lipgloss.NewStyle().Foreground(lipgloss.Magenta)
+	outcomes = map[rps.Outcome]lipgloss.Style{rps.Win: yours, rps.Loss: theirs}
+)
+
+// A block is some lines of the screen. Where they do not all fit, the blocks
+// of the highest rank go first.
+type block struct {
+	rank  int
+	lines string
+}
+
+// draw lays the game out for a terminal of the given size.
+func draw(g *recorder.Game, width, height int) string {
+	if width < 1 || height < 1 {
+		return ""
+	}
+	w := max(1, min(maxWidth, width-2))
+	title := g.Plan.Task()
+	if w >= wide {
+		title = bold.Render("Rock, paper, scissors") + "   " + title
+	}
+	blocks := []block{{4, title}, {7, ""}, {0, progress(g, w)}, {7, ""}}
+	if !g.Plan.Blind() {
+		blocks = append(blocks, block{5, cards(g, w)}, block{2, lastRound(g)}, block{1, scores(g)}, block{3, remark(g, w)},
+			block{6, chart(g.Leads, w, chartRows)}, block{7, ""})
+	}
+	blocks = append(blocks, block{2, keyHelp(g, w)})
+
+	var lines []string
+	for rank := 7; rank >= 0; rank-- {
+		lines = lines[:0]
+		for _, b := range blocks {
+			if b.rank <= rank {
+				lines = slices.AppendSeq(lines, strings.SplitSeq(b.lines, "\n"))
+			}
+		}
+		if len(lines) <= height {
+			break
+		}
+	}
+	for i, line := range lines {
+		lines[i] = lipgloss.PlaceHorizontal(width, lipgloss.Center, ansi.Truncate(line, width, "…"))
+	}
+	return strings.Repeat("\n", max(0, height-len(lines))/2) + strings.Join(lines, "\n")
+}
+
+func progress(g *recorder.Game, width int) string {
+	played, goal := len(g.Rounds), g.Plan.Rounds
+	label := text.Int(played) + " of " + text.Int(goal) + " played"
+	if goal == 0 {
+		label, goal = text.Int(played)+" played", max(2, played/milestone+1)*milestone
+	}
+	end := " " + text.Int(goal)
+	length := width - max(len(label), len("300 of 300 played")) - 1 - len(end)
+	if length < 5 {
+		return label
+	}
+	filled := length * played / goal
+	return lipgloss.PlaceHorizontal(width-length-len(end), lipgloss.Left, label) +
+		yours.Render(strings.Repeat("━", filled)) + faint.Render(strings.Repeat("┄", length-filled)+end)
+}
+
+// cards shows the two moves of the last round side by side.
+func cards(g *recorder.Game, width int) string {
+	var last rps.Round
+	if len(g.Rounds) > 0 {
+		last = g.Rounds[len(g.Rounds)-1]
+	}
+	card := func(who string, m rps.Move, side lipgloss.Style, won bool) string {
+		border := lipgloss.RoundedBorder()
+		if won {
+			border = lipgloss.ThickBorder()
+		}
+		return lipgloss.NewStyle().Border(border).BorderForeground(side.GetForeground()).Align(lipgloss.Center).
+			Width(max(12, min(22, width/2-1))).Render(side.Render(who) + "\n" + bold.Render(strings.ToUpper(m.String())))
+	}
+	return lipgloss.JoinHorizontal(lipgloss.Top,
+		card("You", last.Player, yours, last.Outcome() == rps.Win), "  ",
+		card("Computer", last.Opponent, theirs, last.Outcome() == rps.Loss))
+}
+
+func lastRound(g *recorder.Game) string {
+	if len(g.Rounds) == 0 {
+		return "The computer has chosen. Press a key."
+	}
+	r := g.Rounds[len(g.Rounds)-1]
+	return capital(reason(r)) + ": " + outcomes[r.Outcome()].Bold(true).Render(verdicts[r.Outcome()])
+}
+
+func scores(g *recorder.Game) string {
+	return yours.Render("You "+g.Points(g.Score.You)) + "   " + theirs.Render("Computer "+g.Points(g.Score.Computer)) +
+		"   " + faint.Render("Ties "+text.Int(g.Score.Ties))
+}
+
+// remark keeps its height whatever it says, so that the screen does not jump.
+func remark(g *recorder.Game, width int) string {
+	var stake string
+	if g.Plan.Stakes != "" && !g.Over() {
+		stake = "The next round is worth " + bold.Render(g.Points(g.Stake())) + " points"
+	}
+	habit := []string{"", ""}
+	if h := g.Exploiting(); h != "" {
+		copy(habit, strings.Split(ansi.Wrap("It is exploiting: "+text.Terminal(h), width, ""), "\n"))
+	}
+	return stake + "\n" + strings.Join(habit, "\n")
+}
+
+func keyHelp(g *recorder.Game, width int) string {
+	switch {
+	case g.Over():
+		return bold.Render("That was the last round.")
+	case width < wide:
+		return bold.Render("1") + " scissors " + bold.Render("2") + " paper " + bold.Render("3") + " rock " + faint.Render("q stop")
+	}
+	return bold.Render("1 s") + " Scissors    " + bold.Render("2 p") + " Paper    " + bold.Render("3 r") + " Stone (rock)    " + faint.Render("q Stop")
+}

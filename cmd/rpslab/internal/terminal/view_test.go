@@ -1,0 +1,85 @@
+package terminal
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/rpslab/rpslab/cmd/rpslab/internal/recorder"
+	"github.com/rpslab/rpslab/learner"
+)
+
+// played returns a game after the given keys, and the lines that they printed.
+func played(t *testing.T, plan recorder.Plan, keys string) (*recorder.Game, string) {
+	t.Helper()
+	log, err := recorder.Open(t.Context(), filepath.Join(t.TempDir(), "log.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec, _ := learner.Builtin().Parse(plan.Opponent) // a blind game has none
+	g, err := recorder.Start(log, plan.Fresh(), spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if err := Lines(t.Context(), g, strings.NewReader(keys), &out); err != nil {
+		t.Fatal(err)
+	}
+	return g, out.String()
+}
+
+func TestOnlyMoveKeysCount(t *testing.T) {
+	g, _ := played(t, recorder.Plan{}, "1x 2\n3é\x1b[1;2R\x1b[3~\x1bOP04RpSq11")
+	var got []string
+	for _, r := range g.Rounds {
+		got = append(got, r.Player.String())
+	}
+	if want := "scissors paper rock rock paper scissors"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+func TestTheScreenFitsAnySize(t *testing.T) {
+	g, _ := played(t, recorder.Plan{Opponent: "fast-learner", Rounds: 150, Stakes: "rising"}, strings.Repeat("123", 30))
+	for _, width := range []int{1, 2, 10, 24, 40, 61, 80, 200} {
+		for _, height := range []int{1, 2, 5, 12, 23, 24, 60} {
+			lines := strings.Split(draw(g, width, height), "\n")
+			for _, line := range lines {
+				if ansi.StringWidth(line) > width || len(lines) > height {
+					t.Fatalf("at %dx%d there are %d lines, one of them %q", width, height, len(lines), line)
+				}
+			}
+		}
+	}
+	screen := ansi.Strip(draw(g, 80, 24))
+	for _, want := range []string{"90 of 150", "ROCK", "Computer " + g.Points(g.Score.Computer), "worth 1.21 points", "It is exploiting: ", "level", "█", "q Stop"} {
+		if !strings.Contains(screen, want) {
+			t.Errorf("80x24 lacks %q:\n%s", want, screen)
+		}
+	}
+}
+
+func TestABlindGameShowsNoOutcome(t *testing.T) {
+	g, lines := played(t, recorder.Plan{}, "123")
+	if shown := strings.ToLower(lines + draw(g, 80, 24)); strings.Contains(shown, "computer") || strings.Contains(shown, "win") {
+		t.Error(shown)
+	}
+}
+
+func TestChart(t *testing.T) {
+	want := `
+        you +4 ┤    ▄█
+               │ ▄████
+         level ┼────────
+               │      ▀█
+   computer +4 ┤       ▀`
+	var got string
+	for line := range strings.SplitSeq(ansi.Strip(chart([]float64{0, 1, 2, 2, 3, 4, -1, -3}, 24, 4)), "\n") {
+		got += "\n" + strings.TrimRight(line, " ")
+	}
+	if got != want {
+		t.Errorf("got%s\nwant%s", got, want)
+	}
+}
