@@ -14,23 +14,24 @@ import (
 
 func (f *fitStudy) summary(c cohort.Cohort) dataframe.DataFrame {
 	type row struct {
-		Sessions  int            `frame:"sessions"`
-		Fitted    int            `frame:"fitted"`
-		People    int            `frame:"people"`    // with a fitted session
-		Synthetic int            `frame:"synthetic"` // sessions
-		Rounds    int            `frame:"rounds"`
-		Clear     int            `frame:"clear"`
-		HeldOut   stats.Estimate `frame:"held_out_bits"`
+		Sessions int            `frame:"sessions"`
+		Fitted   int            `frame:"fitted"`
+		People   int            `frame:"people"` // with a fitted session
+		Rounds   int            `frame:"rounds"`
+		Clear    int            `frame:"clear"`
+		Likely   int            `frame:"likely"`
+		Unsure   int            `frame:"unsure"`
+		HeldOut  stats.Estimate `frame:"held_out_bits"`
 	}
 	r := row{Sessions: len(c.Sessions), HeldOut: meanBits(c, f.heldOut)}
-	for _, i := range c.Sessions {
-		r.Synthetic += one(f.sessions[i].Synthetic())
-	}
 	c.Sessions = slices.DeleteFunc(slices.Clone(c.Sessions), func(i int) bool { return f.fits[i].Best == nil })
 	r.Fitted, r.People = len(c.Sessions), c.People()
 	for _, i := range c.Sessions {
 		r.Rounds += f.fits[i].Rounds
-		r.Clear += one(certaintyOf(&f.fits[i]) == "clear")
+		certainty := certaintyOf(&f.fits[i])
+		r.Clear += one(certainty == "clear")
+		r.Likely += one(certainty == "likely")
+		r.Unsure += one(certainty == "unsure")
 	}
 	return frame.Of([]row{r})
 }

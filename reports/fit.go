@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/rpslab/rpslab/analysis"
@@ -13,12 +12,11 @@ import (
 )
 
 type fitSummary struct {
-	Sessions  int            `frame:"sessions"`
-	Fitted    int            `frame:"fitted"`
-	People    int            `frame:"people"`
-	Synthetic int            `frame:"synthetic"`
-	Clear     int            `frame:"clear"`
-	HeldOut   stats.Estimate `frame:"held_out_bits"`
+	Sessions int            `frame:"sessions"`
+	Clear    int            `frame:"clear"`
+	Likely   int            `frame:"likely"`
+	Unsure   int            `frame:"unsure"`
+	HeldOut  stats.Estimate `frame:"held_out_bits"`
 }
 
 type fitModel struct {
@@ -43,6 +41,7 @@ type fitSession struct {
 // A fitView is a FitResult, read back into rows.
 type fitView struct {
 	*analysis.FitResult
+	who     subjects
 	summary fitSummary
 	models  []fitModel
 	fitted  []fitSession
@@ -52,33 +51,21 @@ type fitView struct {
 // of types among them.
 func Fit(data *datasets.Dataset, res *analysis.FitResult) *Report {
 	v := fitView{
-		FitResult: res, summary: frame.Rows[fitSummary](res.Summary)[0], models: frame.Rows[fitModel](res.Models),
+		FitResult: res, who: subjectsOf(data),
+		summary: frame.Rows[fitSummary](res.Summary)[0], models: frame.Rows[fitModel](res.Models),
 		fitted: slices.DeleteFunc(frame.Rows[fitSession](res.Sessions), func(s fitSession) bool { return s.Best == "" }),
 	}
-	r := &Report{
-		Title:      "Which rule explains each player?",
-		Basis:      "Models fitted to " + v.whose(),
-		Answer:     v.answer(),
-		Sections:   []Section{v.mixSection()},
-		Notes:      slices.Concat(data.Notes, res.Notes),
-		Provenance: Provenance{Inputs: data.Sources},
-	}
+	r := v.who.report("Which rule explains each player?", res.Notes)
+	r.Basis, r.Answer, r.Sections = "Models fitted to the recorded moves of "+v.who.String(), v.answer(), []Section{v.mixSection()}
 	if res.Options.By != "" {
 		r.Sections = append(r.Sections, v.groupSection())
 	}
-	r.Sections = append(r.Sections, v.sessionSection(), v.methodSection())
-	return r
-}
-
-func (v fitView) whose() string {
-	switch s := v.summary; s.Synthetic {
-	case 0:
-		return text.Count(s.Sessions, "recorded session")
-	case s.Sessions:
-		return text.Count(s.Sessions, "simulated session") + " of synthetic play"
-	default:
-		return fmt.Sprintf("%s (%s of them synthetic)", text.Count(s.Sessions, "session"), text.Int(s.Synthetic))
+	r.Sections = append(r.Sections, v.sessionSection())
+	if len(v.fitted) > 0 {
+		r.Sections = append(r.Sections, v.simulateSection())
 	}
+	r.Sections = append(r.Sections, v.methodSection())
+	return r
 }
 
 // commonestFirst orders the models that could be fitted by how many sessions
@@ -100,12 +87,12 @@ func (v fitView) answer() []string {
 		if slices.Contains(frame.Texts(v.Sessions, "status"), "no model applies") {
 			why = "the models named do not apply there"
 		}
-		return []string{fmt.Sprintf("No model could be fitted to the %s: %s.", v.whose(), why)}
+		return []string{fmt.Sprintf("No model could be fitted to the moves of %s: %s.", v.who, why)}
 	}
 	order := v.commonestFirst()
-	top, among := v.models[order[0]], "In "+v.whose()
+	top, among := v.models[order[0]], "In the recorded moves of "+v.who.String()
 	if len(v.fitted) < v.summary.Sessions {
-		among += fmt.Sprintf(", %s of them fitted", text.Int(len(v.fitted)))
+		among += fmt.Sprintf(" (%s of %s could be fitted)", text.Int(len(v.fitted)), text.Count(v.summary.Sessions, "session"))
 	}
 	prediction := fmt.Sprintf("On rounds held out from fitting, the log-loss in bits is %s; random play gives 1.585.",
 		fixed(3).estimate(v.summary.HeldOut))
@@ -115,7 +102,7 @@ func (v fitView) answer() []string {
 	case len(v.fitted) == 1:
 		return []string{
 			fmt.Sprintf("%s, the best model is %s: the player %s.", among, top.Name, top.Meaning),
-			fmt.Sprintf("It has a probability of %s among the models tried (%s), ahead of %s.", percent(0).of(s.Probability), s.Certainty, s.RunnerUp),
+			fmt.Sprintf("It has a probability of %s among the models tried (%s), ahead of %s.", modelChance.of(s.Probability), s.Certainty, s.RunnerUp),
 			prediction,
 		}
 	}
@@ -125,20 +112,21 @@ func (v fitView) answer() []string {
 	} else if next.Best > 0 {
 		mix += fmt.Sprintf("; next is %s, for %s", next.Name, percent(0).of(next.Share.Value))
 	}
-	return []string{mix + ".", fmt.Sprintf("The choice is clear in %s of %s.", text.Int(v.summary.Clear), text.Count(len(v.fitted), "session")), prediction}
+	return []string{mix + ".", fmt.Sprintf("The choice of model is clear in %s, likely in %s and unsure in %s.",
+		text.Count(v.summary.Clear, "session"), text.Int(v.summary.Likely), text.Int(v.summary.Unsure)), prediction}
 }
 
 func (v fitView) mixSection() Section {
 	models := Table{
 		Name: "models", Frame: v.Models, shown: v.commonestFirst(),
-		Caption: "A model is best where it has the lowest BIC, and clear where its probability is 95% or more. " +
+		Caption: "A model is best where it has the lowest BIC, and clear where its probability is 95% or more (likely, 75%). " +
 			"Held-out bits are its log-loss on the last third of every session when fitted to the rest: lower is better, and random play costs 1.585.",
 		view: []column{
-			col("model", "model", nil), col("meaning", "the player", nil), col("best", "best", nil), col("clear", "clear", nil),
-			withInterval("share", "share (95% interval)", percent(0)), col("held_out_bits", "held-out bits", fixed(3)),
+			col("model", "Model", nil), col("meaning", "The player", nil), col("best", "Best", nil), col("clear", "Clear", nil),
+			withInterval("share", "Share", percent(0)), col("held_out_bits", "Held-out bits", fixed(3)),
 		},
 	}
-	s := Section{Title: "The mix of player types"}
+	s := Section{Title: "What types of player are there?"}
 	if len(v.fitted) > 1 {
 		s.Figures = []Figure{v.mixFigure(), v.heldOutFigure()}
 	} else {
@@ -149,34 +137,13 @@ func (v fitView) mixSection() Section {
 }
 
 func (v fitView) groupSection() Section {
-	var significant []int
-	for i, yes := range frame.Floats(v.Comparisons, "significant") {
-		if yes == 1 {
-			significant = append(significant, i)
-		}
-	}
-	tests := len(slices.DeleteFunc(frame.Floats(v.Comparisons, "p"), math.IsNaN))
-	finding := fmt.Sprintf("Comparing the groups on each model's share and on held-out bits, with people as the units, finds %s at the level %g after Holm's correction for %s.",
-		text.Count(len(significant), "significant difference"), v.Options.Alpha, text.Count(tests, "test"))
-	if tests == 0 {
-		finding = "There is nothing to compare: that takes two groups with fitted sessions."
-	}
-	comparisons := Table{
-		Name: "comparisons", Title: "Significant differences", Frame: v.Comparisons, shown: significant,
-		Caption: "The first group less the second. Intervals are not corrected; --table comparisons gives every test.",
-		view: []column{
-			col("measure", "measure", nil), col("group_a", "group", nil), col("group_b", "less group", nil),
-			withInterval("difference", "difference (95% interval)", signed(2)), col("p_holm", "p, Holm", pValue),
-		},
-	}
-	if len(significant) == 0 {
-		comparisons.presence = dataOnly
-	}
-	s := Section{Title: "Player types by " + v.Options.By, Text: []string{finding}, Tables: []Table{{
+	comparisons := comparisonTable(v.Comparisons, col("measure", "Measure", nil))
+	finding := comparisonSummary(v.Comparisons) + " The comparisons are of each model's share, by Fisher's exact test, and of held-out bits."
+	s := Section{Title: "Do the types differ by " + v.Options.By + "?", Text: []string{finding}, Tables: []Table{{
 		Name: "groups", Title: "The commonest type in each group", Frame: v.Groups, shown: v.commonestByGroup(),
 		view: []column{
-			col("group", v.Options.By, nil), col("sessions", "sessions", nil), col("model", "model", nil),
-			withInterval("share", "share (95% interval)", percent(0)),
+			col("group", v.Options.By, nil), col("sessions", "Sessions", nil), col("model", "Model", nil),
+			withInterval("share", "Share", percent(0)),
 		},
 	}, comparisons}}
 	if len(v.fitted) > 0 {
@@ -204,6 +171,7 @@ func (v fitView) methodSection() Section {
 		"Each model is a synthetic player, fitted to one session at a time by maximum likelihood. All models are scored on the same moves: " +
 			"those that directly follow a complete round. The moves were made against the opponent in the log; nothing is replayed.",
 		"The best model has the lowest BIC, which charges for each parameter. Its probability is its share of exp(−BIC/2) among the models tried. " +
+			"Uniform and avoid-repeat are special cases of slightly richer models, so they need over 300 rounds to be clear. " +
 			"Intervals for chances are Wilson's, and those for the two learning models come from the profile likelihood.",
 		"Best does not mean true. People mix rules and change them, and the list holds only simple ones. " +
 			"A habit too weak for the session's length passes for uniform, so compare mixes only between sessions of similar length.",

@@ -15,9 +15,10 @@ import (
 )
 
 type powerNeed struct {
-	Rounds int            `frame:"rounds"`
-	Edge   stats.Estimate `frame:"edge"`
-	People float64        `frame:"people,int"`
+	Rounds  int            `frame:"rounds"`
+	Edge    stats.Estimate `frame:"edge"`
+	People  float64        `frame:"people,int"`
+	Formula float64        `frame:"people_by_formula,int"`
 }
 
 // Power says how many people and presses it takes to detect a learner's edge.
@@ -25,7 +26,7 @@ func Power(res *replay.PowerResult) *Report {
 	o := res.Options
 	return &Report{
 		Title:  "How many people and presses does a study need?",
-		Basis:  fmt.Sprintf("Simulation: %s live against the synthetic player %s", o.Learner.Name, o.Player.Name),
+		Basis:  "Simulated live play of synthetic players",
 		Answer: powerAnswer(res),
 		Sections: []Section{{
 			Title:   "The chance of detecting the edge",
@@ -33,10 +34,11 @@ func Power(res *replay.PowerResult) *Report {
 			Tables: []Table{powerGrid(res), {Name: "power", Frame: res.Power, main: true, presence: dataOnly}, {
 				Name: "needed", Title: "The edge, and the people needed", Frame: res.Needed,
 				view: []column{
-					col("rounds", "presses", nil), withInterval("edge", "edge (95% interval)", signed(3)), col("edge_sd", "SD across people", fixed(3)),
-					col("people", "people for "+percent(0)(o.Target)+" power", nil),
+					col("rounds", "Presses", nil), withInterval("edge", "Edge", signed(3)), col("edge_sd", "SD across people", fixed(3)),
+					col("people", "People for "+percent(0)(o.Target)+" power", nil), col("people_by_formula", "By formula", nil),
 				},
-				Caption: "The edge is the learner's wins less its losses, per round. People are the fewest of the sizes tried; a dash means that none was enough.",
+				Caption: "The edge is the learner's wins less its losses, per round. People are the fewest of the sizes tried; a dash means that none was enough. " +
+					"The formula works from the edge and its SD, and so reaches between and beyond those sizes.",
 			}},
 		}, {
 			Title: "How it was simulated", pageOnly: true,
@@ -77,7 +79,7 @@ func powerAnswer(res *replay.PowerResult) []string {
 	case longest.Edge.High < 0:
 		return append(answer, "It is the player who wins: the column reverse of the table power gives the chance of detecting that.")
 	case longest.Edge.Low > 0:
-		return append(answer, "The edge is small for these sizes: try more with --people or --rounds.")
+		return append(answer, fmt.Sprintf("At %s it would take about %s.", text.Count(longest.Rounds, "press"), text.Count(int(longest.Formula), "person")))
 	}
 	return append(answer, "The simulation itself shows no edge, so detections are likely to be false alarms.")
 }
@@ -85,7 +87,7 @@ func powerAnswer(res *replay.PowerResult) []string {
 // powerGrid lays the power out with a row for each number of people.
 func powerGrid(res *replay.PowerResult) Table {
 	o, power := res.Options, frame.Floats(res.Power, "power")
-	columns, view := []series.Series{frame.Int("people", o.People)}, []column{col("people", "people", nil)}
+	columns, view := []series.Series{frame.Int("people", o.People)}, []column{col("people", "People", nil)}
 	for i, rounds := range o.Rounds {
 		name := fmt.Sprint("rounds_", rounds)
 		columns = append(columns, frame.Float(name, power[i*len(o.People):][:len(o.People)]))
@@ -94,7 +96,7 @@ func powerGrid(res *replay.PowerResult) Table {
 	return Table{
 		Name: "grid", Frame: frame.New(columns...), view: view,
 		Caption: fmt.Sprintf("The share of simulated studies whose 95%% interval for the edge lies above zero; with no edge, about 2.5%%. "+
-			"Each cell rests on %s or more, and --table power gives its interval.", powerStudies(o.Studies)),
+			"A study of one person is about that person alone. Each cell rests on %s or more, and --table power gives its interval.", powerStudies(o.Studies)),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/go-gota/gota/dataframe"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/frame"
@@ -182,10 +183,11 @@ func (p Power) result(all powerBatch) *PowerResult {
 		Studies int            `frame:"studies"`
 	}
 	type need struct {
-		Rounds int            `frame:"rounds"`
-		Edge   stats.Estimate `frame:"edge"`
-		Spread float64        `frame:"edge_sd"`
-		People float64        `frame:"people,int"`
+		Rounds  int            `frame:"rounds"`
+		Edge    stats.Estimate `frame:"edge"`
+		Spread  float64        `frame:"edge_sd"`
+		People  float64        `frame:"people,int"`
+		Formula float64        `frame:"people_by_formula,int"`
 	}
 	var designs []design
 	needs := make([]need, len(p.Rounds))
@@ -201,7 +203,18 @@ func (p Power) result(all powerBatch) *PowerResult {
 				fewest = people
 			}
 		}
-		needs[i] = need{rounds, all.edges[i].Mean().Clamp(-1, 1), math.Sqrt(all.edges[i].Variance()), frame.Positive(fewest)}
+		edge, spread := all.edges[i].Mean().Clamp(-1, 1), math.Sqrt(all.edges[i].Variance())
+		needs[i] = need{rounds, edge, spread, frame.Positive(fewest), peopleByFormula(edge, spread, p.Target)}
 	}
 	return &PowerResult{Options: p, Power: frame.Of(designs), Needed: frame.Of(needs)}
+}
+
+// peopleByFormula is the usual sample size of a t test: the normal one, plus
+// z²/2 for estimating the spread. It is NaN unless there is surely an edge.
+func peopleByFormula(edge stats.Estimate, spread, target float64) float64 {
+	if !(edge.Low > 0) {
+		return math.NaN()
+	}
+	root := max(0, stats.Z+distuv.UnitNormal.Quantile(target)) * spread / edge.Value
+	return math.Ceil(root*root + stats.Z*stats.Z/2)
 }

@@ -44,6 +44,9 @@ func TestPowerEqualsTheory(t *testing.T) {
 	if needed := frame.Floats(res.Needed, "people"); !math.IsNaN(needed[0]) || needed[1] != 20 {
 		t.Errorf("the people needed are %v, want none and 20", needed)
 	}
+	if n := frame.Floats(res.Needed, "people_by_formula"); n[0] != 24 && n[0] != 25 {
+		t.Errorf("the formula asks for %v people; the noncentral t needs 24 at 50 rounds", n)
+	}
 	if sd := frame.Floats(res.Needed, "edge_sd")[1]; !(math.Abs(sd-math.Sqrt(0.6851/100)) < 0.002) {
 		t.Errorf("the SD across people is %g", sd)
 	}

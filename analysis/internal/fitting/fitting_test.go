@@ -130,7 +130,7 @@ func positions(from, to int32) (all []int32) {
 func TestAnySessionGivesSoundFits(t *testing.T) {
 	testenv.Property(t, func(rt *rapid.T) {
 		move := rapid.SampledFrom([]rps.Move{rps.Rock, rps.Rock, rps.Paper, rps.Paper, rps.Scissors, rps.Scissors, rps.None})
-		rounds := make([]rps.Round, rapid.SampledFrom([]int{80, 50, 40, 1, 0}).Draw(rt, "length"))
+		rounds := make([]rps.Round, rapid.SampledFrom([]int{50, 45, 40, 1, 0}).Draw(rt, "length"))
 		for i := range rounds {
 			rounds[i] = rps.Round{Number: int32(i + 1), Player: move.Draw(rt, "player"), Opponent: move.Draw(rt, "opponent")}
 		}
