@@ -63,6 +63,9 @@ func (v claimVerdict) wording() string {
 	if v.DependsOn != "" {
 		words += " on " + v.DependsOn
 	}
+	if v.Replayed && v.DependsOn != "" {
+		words += ","
+	}
 	if v.Replayed {
 		words += " in replay"
 	}
@@ -216,7 +219,7 @@ func (t bookTrial) scoreboard() Section {
 const fewClaims = 3
 
 func (t bookTrial) sections(v claimVerdict, rerun func(string) string) []Section {
-	e := claimEvidence{claim: v.Claim, Frame: frame.Where(t.Evidence, "claim", v.Claim)}
+	e := t.evidence(v.Claim)
 	s := Section{
 		Title: v.Claim, verdict: v.wording(), pageOnly: len(t.verdicts) > fewClaims,
 		Text:    []string{"The book says: " + v.Statement, "Experiment. " + v.Experiment, "Rule. " + v.Rule, v.finding()},

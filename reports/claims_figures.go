@@ -18,6 +18,10 @@ type claimEvidence struct {
 	Frame dataframe.DataFrame
 }
 
+func (t bookTrial) evidence(claim string) claimEvidence {
+	return claimEvidence{claim, frame.Where(t.Evidence, "claim", claim)}
+}
+
 type evidencePoint struct {
 	Series   string         `frame:"series"`
 	X        float64        `frame:"x"`

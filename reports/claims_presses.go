@@ -25,26 +25,30 @@ type pressesScore struct {
 
 // pressesAnswer opens the report.
 func (t bookTrial) pressesAnswer(v claimVerdict) []string {
-	const question = "Is the book's program ahead after a couple of hundred key-presses? "
-	if math.IsNaN(v.Estimate) || t.People < 5 {
-		return []string{question + "These logs cannot say.", v.Reason}
+	if math.IsNaN(v.Estimate) {
+		return []string{"These logs cannot say whether the book's program pulls ahead after a couple of hundred key-presses.", v.Reason}
 	}
 	scores := frame.Rows[pressesScore](t.Presses.Learners)
 	listing, how := scores[0], "In live play against "
 	if v.Replayed {
-		how = "In replay of the moves of "
+		how = "In replay on "
 	} else if v.Basis == "simulation" {
 		how = "In simulated live play against "
 	}
-	reply := map[string]string{"holds": "Mostly, yes", "fails": "Mostly not", "inconclusive": "That is not settled"}[v.Verdict]
-	answer := []string{fmt.Sprintf("%s%s%s, it leads after 200 moves in %s of sessions, where luck alone gives %s. %s.",
-		question, how, t.subjects(), percent(0).estimate(v.interval()), percent(0).of(listing.Chance), reply)}
-	if v.Replayed {
-		caution := "Replay can flatter it, since these players could not adapt to it"
-		if last := scores[len(scores)-1]; last.Learner == replay.Recorded {
-			caution += fmt.Sprintf(": it scores %s a round, while the opponents whom they really faced scored %s", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value))
-		}
-		answer = append(answer, caution+".")
+	verdict := map[string]string{"holds": "the book is right", "fails": "the book is wrong", "inconclusive": "the book's claim is not settled"}[v.Verdict]
+	answer := []string{fmt.Sprintf("%s%s, %s: after 200 key-presses its program is ahead in %s of sessions, where luck alone gives %s.",
+		how, t.subjects(), verdict, percent(0).estimate(v.interval()), percent(0).of(listing.Chance))}
+
+	last, e := scores[len(scores)-1], t.evidence(pressesClaim)
+	switch {
+	case v.Replayed && last.Learner == replay.Recorded:
+		answer = append(answer, fmt.Sprintf("Replay can flatter it, since nobody could adapt to it: it scores %s points a round, "+
+			"while the opponents who really played scored %s.", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value)))
+	case v.Replayed:
+		answer = append(answer, "Replay can flatter it, since nobody could adapt to it.")
+	case t.Player != "":
+		answer = append(answer, fmt.Sprintf("It scores %s points a round against them live, and %s in replay, where they cannot adapt to it.",
+			signed(2).of(listing.Edge.Value), signed(2).of(e.points("replayed")[0].Estimate.Value)))
 	}
 	return answer
 }

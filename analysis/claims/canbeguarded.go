@@ -68,9 +68,9 @@ var canBeGuarded = claim{
 		case othersResist:
 			f.decide(holds, "Every routine resists.")
 		default:
-			f.depend("secret randomness", "At worst the guard's mean score is %.1f points in %s, where its bound is %.1f. "+
+			f.depend("secret randomness", "Its worst opponent costs the guard between %.0f and %.0f points in %s, where its bound is %.1f. "+
 				"Of the two routines without a secret, %s every round: whatever can be worked out can be beaten.",
-				f.estimate.Value*rounds, text.Count(rounds, "round"), -10-0.5*math.Sqrt(rounds), [...]string{"neither loses", "one loses", "both lose"}[lostAll])
+				-f.estimate.High*rounds, -f.estimate.Low*rounds, text.Count(rounds, "round"), 10+0.5*math.Sqrt(rounds), [...]string{"neither loses", "one loses", "both lose"}[lostAll])
 		}
 		return nil
 	},

@@ -17,7 +17,7 @@ var formulaChanges = claim{
 	says: "A person's pattern changes in a long game, and a learning program can follow it.",
 	experiment: "What follows each move is compared between the two halves of each session, against 199 simulated sessions that keep one pattern throughout. " +
 		"Then each learner plays 300 live matches against synthetic players who change their sequence, or their favourite, after round 150. " +
-		"It has recovered at the first round in which its mean edge is back to three quarters of what it was in the 50 rounds before.",
+		"It has recovered when its mean edge is back to three quarters of what it was in the 50 rounds before.",
 	rule: "Holds if the interval of the share flagged lies above 10%, twice the rate of false alarms, and the book's correlation learner " +
 		"recovers from both changes within 300 rounds. Depends on the learner if only the first is so. Fails if the interval lies below 10%.",
 	measure:    "share of sessions whose pattern changes",

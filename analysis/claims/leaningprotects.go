@@ -2,6 +2,8 @@ package claims
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/rpslab/rpslab/internal/stats"
 )
@@ -18,7 +20,8 @@ var leaningProtects = claim{
 	basis:   onSimulation,
 	run: func(ctx context.Context, _ *trial, f *finding) error {
 		var gains []stats.Part
-		var protects, loses int
+		var found []string
+		protects := 0
 		for _, player := range specs("beat-last", "beat-commonest", "biased") {
 			duels, err := arena{matches: 200, rounds: 300, seed: f.seed}.each(ctx, player, specs("frequency", "leaning")...)
 			if err != nil {
@@ -31,24 +34,24 @@ var leaningProtects = claim{
 			}
 			gain := duels[1].gains(duels[0])
 			gains = append(gains, gain...)
-			if steady.High < 0 && stats.RatioT(gain).Low > 0 {
+			switch {
+			case !(steady.High < 0):
+				found = append(found, "Steady play is not clearly exploited by "+player.Name+".")
+			case stats.RatioT(gain).Low > 0:
 				protects++
-			}
-			if leaning.High < 0 {
-				loses++
+				found = append(found, fmt.Sprintf("Against %s, leaning takes the edge from %+.2f to %+.2f.", player.Name, steady.Value, leaning.Value))
+			default:
+				found = append(found, "Leaning is no help against "+player.Name+".")
 			}
 		}
 		f.estimate = stats.RatioT(gains)
-		switch protects {
+		switch reason := strings.Join(found, " "); protects {
 		case 2:
-			f.decide(holds, "Steady play loses to both, and leaning does better against both.")
+			f.decide(holds, "%s", reason)
 		case 1:
-			f.depend("the player", "Leaning protects against one of the two.")
+			f.depend("the player", "%s", reason)
 		default:
-			f.decide(fails, "Leaning protects against neither.")
-		}
-		if loses > 0 {
-			f.reason += " It is no cure: leaning still loses to " + [...]string{1: "one", 2: "both"}[loses] + " of them."
+			f.decide(fails, "%s", reason)
 		}
 		return nil
 	},

@@ -17,7 +17,7 @@ var strongestTable = claim{
 		if err != nil {
 			return err
 		}
-		s := f.compare(scores[0], scores[1:3], "adding the rows up", "the first table")
+		s := f.compare(scores[0], scores[1:3], "the summed rows", "the first table")
 		f.show("gain", "ignoring thin rows", f.gain(scores[0], scores[3]))
 		verdict := inconclusive
 		if s.allAhead() {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rpslab/rpslab/datasets/rps"
@@ -20,13 +21,14 @@ const (
 	Recovers = "recovers"
 
 	slightEdge = 0.1 // below this, the edge of a single round is mostly noise
+	lasting    = 10  // rounds that a recovery must be seen for
 	resamples  = 200
 )
 
 // A Recovery is how a learner fared when its opponents changed pattern.
 type Recovery struct {
 	Before float64 `frame:"edge_before"`
-	// Rounds pass after the switch before the mean edge of a round is back.
+	// Rounds pass after the switch before the mean edge is back to stay.
 	// They are NaN if it never is, or if there was no edge to lose.
 	Rounds  stats.Estimate `frame:"rounds"`
 	Outcome string         `frame:"outcome"`
@@ -35,8 +37,14 @@ type Recovery struct {
 // Recover measures recovery over matches of one length, in all of which the
 // player switched after the same round. The interval resamples the matches.
 func Recover(matches []rps.Session, after int, rng *rand.Rand) Recovery {
+	payoffs := make([][]float64, len(matches))
+	for i, m := range matches {
+		for _, r := range m.Rounds[after-Baseline:] {
+			payoffs[i] = append(payoffs[i], -float64(r.Outcome().Payoff()))
+		}
+	}
 	weights := slices.Repeat([]float64{1}, len(matches))
-	before, rounds := recovery(matches, weights, after)
+	before, rounds := recovery(meanEdges(payoffs, weights))
 	switch {
 	case before < slightEdge:
 		return Recovery{before, stats.Point(math.NaN()), "has no edge to lose"}
@@ -49,7 +57,7 @@ func Recover(matches []rps.Session, after int, rng *rand.Rand) Recovery {
 		for range matches {
 			weights[rng.IntN(len(matches))]++
 		}
-		_, again[i] = recovery(matches, weights, after)
+		_, again[i] = recovery(meanEdges(payoffs, weights))
 	}
 	slices.Sort(again)
 	e := stats.Estimate{
@@ -63,21 +71,28 @@ func Recover(matches []rps.Session, after int, rng *rand.Rand) Recovery {
 	return Recovery{before, e, Recovers}
 }
 
-func recovery(matches []rps.Session, weights []float64, after int) (before, rounds float64) {
-	edge := func(round int) (sum float64) {
-		for i := range matches {
-			sum -= weights[i] * float64(matches[i].Rounds[round].Outcome().Payoff())
+// meanEdges returns the learner's weighted mean payoff in each round.
+func meanEdges(payoffs [][]float64, weights []float64) []float64 {
+	edges := make([]float64, len(payoffs[0]))
+	for i, match := range payoffs {
+		floats.AddScaled(edges, weights[i]/float64(len(payoffs)), match)
+	}
+	return edges
+}
+
+// recovery takes edges from Baseline rounds before the switch. It finds where
+// the running total of their shortfall is greatest, which is where the best
+// rising curve through them crosses the mark. One lucky round cannot move that.
+func recovery(edges []float64) (before, rounds float64) {
+	before = stat.Mean(edges[:Baseline], nil)
+	shortfall, greatest := 0.0, 0.0
+	for round, edge := range edges[Baseline:] {
+		if shortfall += Regained*before - edge; shortfall > greatest {
+			greatest, rounds = shortfall, float64(round+1)
 		}
-		return sum / float64(len(matches))
 	}
-	for round := after - Baseline; round < after; round++ {
-		before += edge(round)
+	if int(rounds) > len(edges)-Baseline-lasting {
+		return before, math.Inf(1)
 	}
-	before /= Baseline
-	for round := after; round < len(matches[0].Rounds); round++ {
-		if edge(round) >= Regained*before {
-			return before, float64(round - after)
-		}
-	}
-	return before, math.Inf(1)
+	return before, rounds
 }
