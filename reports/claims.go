@@ -3,7 +3,7 @@ package reports
 import (
 	"fmt"
 	"math"
-	"strings"
+	"slices"
 
 	"github.com/rpslab/rpslab/analysis/claims"
 	"github.com/rpslab/rpslab/datasets"
@@ -17,6 +17,9 @@ import (
 // and may be nil.
 func Claims(result *claims.Result, data *datasets.Dataset, rerun func(claim string) string) *Report {
 	t := bookTrial{Result: result, verdicts: frame.Rows[claimVerdict](result.Claims)}
+	if i := slices.IndexFunc(t.verdicts, func(v claimVerdict) bool { return v.Claim == pressesClaim }); i > 0 {
+		t.verdicts = slices.Concat(t.verdicts[i:i+1], t.verdicts[:i], t.verdicts[i+1:]) // the headline comes first
+	}
 	r := &Report{Title: "The book's claims on trial", Basis: t.basis(), Answer: t.answer(), warning: t.warning()}
 	if data != nil {
 		r.Notes, r.Provenance.Inputs = append(r.Notes, data.Notes...), data.Sources
@@ -63,6 +66,9 @@ func (v claimVerdict) wording() string {
 	if v.DependsOn != "" {
 		words += " on " + v.DependsOn
 	}
+	if v.Claim == "poker-ranking" {
+		words += " for reconstructions"
+	}
 	if v.Replayed && v.DependsOn != "" {
 		words += ","
 	}
@@ -103,7 +109,7 @@ func (v claimVerdict) finding() string {
 	if math.IsNaN(v.Estimate) {
 		return verdict
 	}
-	return fmt.Sprintf("The %s%s: %s. %s", v.Measure, v.unit(), v.format().estimate(v.interval()), verdict)
+	return fmt.Sprintf("Result. The %s%s: %s. %s", v.Measure, v.unit(), v.format().estimate(v.interval()), verdict)
 }
 
 // subjects names those whom the claims about people were tried on.
@@ -140,17 +146,13 @@ func (t bookTrial) warning() string {
 
 func (t bookTrial) answer() []string {
 	var answer []string
-	for _, v := range t.verdicts {
-		if v.Claim == pressesClaim {
-			answer = t.pressesAnswer(v)
-		}
-	}
-	if answer == nil && len(t.verdicts) == 1 {
-		v := t.verdicts[0]
+	if v := t.verdicts[0]; v.Claim == pressesClaim {
+		answer = t.pressesAnswer(v)
+	} else if len(t.verdicts) == 1 {
 		if v.Learner != "" {
 			return []string{fmt.Sprintf("Tried with %s, which is not the book's own learner, the verdict on %s is: %s.", v.Learner, v.Claim, v.wording())}
 		}
-		return []string{"The book says: " + v.Statement, "Verdict: " + v.wording() + "."}
+		return []string{"The book says: " + v.Statement, fmt.Sprintf("Verdict: %s (basis: %s).", v.wording(), v.Basis)}
 	}
 	if len(t.verdicts) > 1 {
 		answer = append(answer, t.tally())
@@ -262,5 +264,3 @@ func (t bookTrial) cyclesTable() Table {
 		},
 	}
 }
-
-func sentences(parts ...string) string { return strings.Join(parts, " ") }

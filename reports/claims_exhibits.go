@@ -4,8 +4,8 @@ import "github.com/rpslab/rpslab/reports/internal/chart"
 
 const whiskers = " Whiskers are 95% intervals."
 
-func pointsRows(label string, key ...string) func([]evidencePoint) chart.Plot {
-	return asRows(chart.Axis{Label: label + ", points a round"}, chart.Mark{At: 0}, key...)
+func pointsRows(label string, words ...string) func([]evidencePoint) chart.Plot {
+	return asRows(chart.Axis{Label: label + ", points a round"}, chart.Mark{At: 0}, words...)
 }
 
 func byRound(y chart.Axis, xMarks ...chart.Mark) func([]evidencePoint) chart.Plot {

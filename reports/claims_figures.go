@@ -75,15 +75,15 @@ func (e claimEvidence) draw(x exhibit) []Figure {
 	return []Figure{f}
 }
 
-// asRows draws an estimate a row. Those whose names hold the key's word take
-// its second colour.
-func asRows(x chart.Axis, mark chart.Mark, key ...string) func([]evidencePoint) chart.Plot {
+// asRows draws an estimate a row. Rows whose names hold one of the words are
+// set apart by colour.
+func asRows(x chart.Axis, mark chart.Mark, words ...string) func([]evidencePoint) chart.Plot {
 	return func(points []evidencePoint) chart.Plot {
 		plot := chart.Rows{X: x, XMarks: []chart.Mark{mark}}
 		plot.X.Include = append(slices.Clone(x.Include), mark.At)
 		for _, p := range points {
 			row := chart.Row{Label: p.Series, Value: p.Estimate.Value, Low: p.Estimate.Low, High: p.Estimate.High}
-			if key != nil && strings.Contains(p.Series, key[0]) {
+			if slices.ContainsFunc(words, func(w string) bool { return strings.Contains(p.Series, w) }) {
 				row.Color = 1
 			}
 			plot.Rows = append(plot.Rows, row)
@@ -93,26 +93,29 @@ func asRows(x chart.Axis, mark chart.Mark, key ...string) func([]evidencePoint) 
 }
 
 // asCurves draws a series for each name. One called "chance" is grey.
-func asCurves(kind chart.Kind, frameOf chart.XY) func([]evidencePoint) chart.Plot {
+func asCurves(kind chart.Kind, axes chart.XY) func([]evidencePoint) chart.Plot {
 	return func(points []evidencePoint) chart.Plot {
-		plot := frameOf
+		plot, names := axes, make([]string, len(points))
 		for i, p := range points {
-			if i == 0 || p.Series != points[i-1].Series {
-				s := chart.Series{Name: p.Series, Kind: kind, Color: chart.Color(len(plot.Series))}
-				if p.Series == "chance" {
-					s.Color = chart.Chance
-				}
-				plot.Series = append(plot.Series, s)
-			}
-			s := &plot.Series[len(plot.Series)-1]
-			s.X, s.Y = append(s.X, p.X), append(s.Y, p.Estimate.Value)
-			if !math.IsNaN(p.Estimate.Low) || s.Low != nil {
-				pad := slices.Repeat([]float64{math.NaN()}, len(s.X)-1-len(s.Low))
-				s.Low, s.High = append(append(s.Low, pad...), p.Estimate.Low), append(append(s.High, pad...), p.Estimate.High)
-			}
+			names[i] = p.Series
 		}
-		if len(plot.Series) == 1 {
-			plot.Series[0].Name = ""
+		groups := frame.GroupBy(names)
+		for i, g := range groups {
+			s := chart.Series{Kind: kind, Color: chart.Color(i)}
+			if len(groups) > 1 {
+				s.Name = g.Key
+			}
+			if g.Key == "chance" {
+				s.Color = chart.Chance
+			}
+			for _, row := range g.Rows {
+				e := points[row].Estimate
+				s.X, s.Y, s.Low, s.High = append(s.X, points[row].X), append(s.Y, e.Value), append(s.Low, e.Low), append(s.High, e.High)
+			}
+			if !slices.ContainsFunc(s.Low, func(low float64) bool { return !math.IsNaN(low) }) {
+				s.Low, s.High = nil, nil
+			}
+			plot.Series = append(plot.Series, s)
 		}
 		return plot
 	}

@@ -4,7 +4,7 @@ func aboutTheBook() Section {
 	return Section{Title: "What is being tested", pageOnly: true, Text: []string{
 		"Two pages of a 1980s home-computing book explain how a program can learn to beat a person at rock-paper-scissors. " +
 			"They build up from counting moves to tables of what follows what, and end with a short BASIC program, called here the listing. " +
-			"The book offers no data, so each thing that it asserts is put to an experiment below.",
+			"The book offers no data, so each thing that it asserts is put to an experiment below, which ends with the command that reruns it alone.",
 		"A program scores +1 for a round won, -1 for one lost and 0 for a tie. Its edge is its mean score a round. " +
 			"Random play has an edge of 0 against anyone, so an edge of +0.1 means 10 more wins than losses in 100 rounds.",
 	}}

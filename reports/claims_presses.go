@@ -42,8 +42,12 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 	last, e := scores[len(scores)-1], t.evidence(pressesClaim)
 	switch {
 	case v.Replayed && last.Learner == replay.Recorded:
-		answer = append(answer, fmt.Sprintf("Replay can flatter it, since nobody could adapt to it: it scores %s points a round, "+
-			"while the opponents who really played scored %s.", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value)))
+		caution := fmt.Sprintf("Replay can flatter it, since nobody could adapt to it: it scores %s points a round, "+
+			"while the opponents who really played scored %s", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value))
+		if excess := e.meanExcess(); excess > 0 {
+			caution += fmt.Sprintf(", and replay overstates those that can be checked by %s", fixed(2).of(excess))
+		}
+		answer = append(answer, caution+".")
 	case v.Replayed:
 		answer = append(answer, "Replay can flatter it, since nobody could adapt to it.")
 	case t.Player != "":
@@ -75,9 +79,9 @@ func (t bookTrial) overtaking() string {
 	if !math.IsNaN(listing.Overtake) {
 		overtakes = fmt.Sprintf("From round %s on, it is ahead in clearly more than half the sessions.", count.of(listing.Overtake))
 	}
-	return sentences(overtakes, fmt.Sprintf("Being ahead is not proof, since a coin is ahead nearly half the time: "+
+	return overtakes + fmt.Sprintf(" Being ahead is not proof, since a coin is ahead nearly half the time: "+
 		"by round 200 its lead is too large to be luck in %s of sessions. Its edge is %s.",
-		percent(0).estimate(listing.Evidence), signed(3).estimate(listing.Edge)))
+		percent(0).estimate(listing.Evidence), signed(3).estimate(listing.Edge))
 }
 
 func (e claimEvidence) shuffling() Section {
@@ -92,7 +96,7 @@ func (e claimEvidence) shuffling() Section {
 	}
 	return Section{
 		Title: "Favourite move, or sequence?",
-		Text:  []string{sentences("Shuffling a session's moves keeps how often each was played, and destroys their order.", found)},
+		Text:  []string{"Shuffling a session's moves keeps how often each was played, and destroys their order. " + found},
 		Figures: e.draw(exhibit{"shuffled", "What survives shuffling", "The first row is the sum of the other two." + whiskers,
 			"shuffling", pointsRows("Listing's edge")}),
 	}
@@ -109,8 +113,8 @@ func (e claimEvidence) pressesNeeded() Section {
 	}
 	return Section{
 		Title: "How many presses does it take?",
-		Text: []string{sentences("That depends on how far the player is from random. Synthetic players with a habit of known strength each played 400 live matches, "+
-			"and the presses were counted until the listing led in four out of five.", found)},
+		Text: []string{"That depends on how far the player is from random. Synthetic players with a habit of known strength each played 400 live matches, " +
+			"and the presses were counted until the listing led in four out of five. " + found},
 		Figures: e.draw(exhibit{"needed", "Presses needed, by strength of habit",
 			"Random play keeps to any habit 33% of the time, and no number of presses is enough. Stepping up is playing the move that beats one's own last. Bands are 95% intervals.",
 			"presses needed", asCurves(chart.Line, chart.XY{
@@ -119,6 +123,15 @@ func (e claimEvidence) pressesNeeded() Section {
 				YMarks: []chart.Mark{{At: 200, Label: "200"}},
 			})}),
 	}
+}
+
+// meanExcess is how far replay overstates a learner on average, or NaN.
+func (e claimEvidence) meanExcess() (sum float64) {
+	live := e.points("live")
+	for i, replayed := range e.points("replayed") {
+		sum += replayed.Estimate.Value - live[i].Estimate.Value
+	}
+	return sum / float64(len(live))
 }
 
 // gap sets live scores beside replayed ones, where the logs allow.
@@ -153,8 +166,9 @@ func (e claimEvidence) gap(simulated bool) Section {
 	}
 	return Section{
 		Title: "How far can replay be trusted?",
-		Text: []string{sentences(how, fmt.Sprintf("Replay gives the higher score for %d of %s. The widest gap is that of %s: %s live, %s in replay.",
-			overstated, text.Count(len(live), "learner"), live[widest].Series, signed(2).of(live[widest].Estimate.Value), signed(2).of(replayed[widest].Estimate.Value)))},
+		Text: []string{how + fmt.Sprintf(" Replay gives the higher score for %d of %s, and the mean difference is %s points a round. The widest gap is that of %s: %s live, %s in replay.",
+			overstated, text.Count(len(live), "learner"), signed(2).of(e.meanExcess()),
+			live[widest].Series, signed(2).of(live[widest].Estimate.Value), signed(2).of(replayed[widest].Estimate.Value))},
 		Figures: []Figure{{
 			Name: pressesClaim + "-gap", Title: "Live play against replay",
 			Caption: "Where a replay row lies right of its live row, replay overstates that learner." + whiskers,

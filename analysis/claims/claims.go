@@ -125,7 +125,7 @@ func Run(ctx context.Context, data *datasets.Dataset, opts Options) (*Result, er
 	if t.people != nil {
 		t.people.describe(r)
 	} else if data != nil {
-		r.Notes = []string{"the logs were not used, since none of these claims is about people"}
+		r.Notes = []string{"The logs were not used, since none of these claims is about people."}
 	}
 	return r, nil
 }

@@ -16,10 +16,15 @@ var countingWins = claim{
 	unit:    inPoints,
 	basis:   onLogs,
 	run: func(ctx context.Context, t *trial, f *finding) error {
-		scores, err := t.people.score(ctx, f, "frequency", "frequency:reply=best")
+		scores, err := t.people.score(ctx, f, "frequency")
 		if err != nil {
 			return err
 		}
+		variant, err := t.people.scoreOne(ctx, spec("frequency:reply=best")) // the verdict does not rest on it
+		if err != nil {
+			return err
+		}
+		f.show("edge", variant.name, variant.edge)
 		f.estimate = scores[0].edge
 		f.above(0, negligible, plain)
 		t.people.needMoves(f, fewestMoves)

@@ -43,12 +43,12 @@ type people struct {
 }
 
 func gather(ctx context.Context, data *datasets.Dataset, opts Options) (*people, error) {
-	p := &people{data: data, seed: seed.Derive(opts.Seed, "people"), scored: map[string]*score{}}
+	p := &people{data: data, seed: opts.Seed, scored: map[string]*score{}}
 	if data == nil {
 		if p.player = opts.Player; p.player.New == nil {
 			p.player = spec(defaultPlayer)
 		}
-		p.arena = arena{matches: syntheticPlayers, rounds: syntheticMoves, seed: p.seed}
+		p.arena = arena{matches: syntheticPlayers, rounds: syntheticMoves, seed: seed.Derive(p.seed, "people")}
 		d, err := p.arena.play(ctx, p.player, spec(listing))
 		if err != nil {
 			return nil, err
@@ -77,14 +77,14 @@ func (p *people) sample() []habit.Moves {
 	spent, cut := 0, false
 	for n, i := range seed.Rand(p.seed, "sample").Perm(len(sessions)) {
 		if spent >= mostMoves {
-			p.notes = append(p.notes, fmt.Sprintf("the tests of single sessions use a random %s of the %s", text.Int(n), text.Count(len(sessions), "session")))
+			p.notes = append(p.notes, fmt.Sprintf("The tests of single sessions use a random %s of the %s.", text.Int(n), text.Count(len(sessions), "session")))
 			break
 		}
 		p.moves[i] = habit.Of(&sessions[i], mostMovesEach)
 		spent, cut = spent+len(p.moves[i]), cut || sessions[i].Played() > mostMovesEach
 	}
 	if cut {
-		p.notes = append(p.notes, fmt.Sprintf("the tests of single sessions use the first %s of a longer one", text.Count(mostMovesEach, "round")))
+		p.notes = append(p.notes, fmt.Sprintf("The tests of single sessions use only the first %s of each.", text.Count(mostMovesEach, "round")))
 	}
 	return p.moves
 }
@@ -113,6 +113,6 @@ func (p *people) describe(r *Result) {
 		opposed = opposed || slices.ContainsFunc(s.Rounds, func(r rps.Round) bool { return r.Opponent != rps.None })
 	}
 	if r.Notes = p.notes; !opposed {
-		r.Notes = append(r.Notes, "the logs have no opponent moves, so learners are shown their own, and no live score can be set beside theirs")
+		r.Notes = append(r.Notes, "The logs have no opponent moves, so learners are shown their own, and no live score can be set beside theirs.")
 	}
 }

@@ -68,7 +68,8 @@ func (p *people) scoreOne(ctx context.Context, l learner.Spec) (s *score, err er
 	return s, nil
 }
 
-// edge is a learner's in some of the sessions, given its scores in all.
+// edge is a learner's in some of the sessions, given its scores in all. It is
+// resampled as replay.Run does it, so that the two agree.
 func (p *people) edge(c cohort.Cohort, scores []stats.Part, name string) stats.Estimate {
 	return stats.Ratio(c.Parts(func(i int) stats.Part { return scores[i] }), seed.Rand(p.seed, "edge", name, c.Name)).Clamp(-1, 1)
 }

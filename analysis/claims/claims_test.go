@@ -1,0 +1,261 @@
+package claims
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/testenv"
+	"github.com/rpslab/rpslab/internal/work"
+	"github.com/rpslab/rpslab/learner"
+)
+
+type outcome struct{ *Result }
+
+func run(tb testing.TB, data *datasets.Dataset, opts Options) outcome {
+	tb.Helper()
+	r, err := Run(tb.Context(), data, opts)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return outcome{r}
+}
+
+func only(ids ...string) Options { return Options{Claims: ids} }
+
+func (o outcome) verdict(id string) verdictRow {
+	return frame.Rows[verdictRow](frame.Where(o.Claims, "claim", id))[0]
+}
+
+// value finds a number in the evidence; x is NaN for one that is on no curve.
+func (o outcome) value(id, measure, series string, x float64) float64 {
+	for _, e := range frame.Rows[evidenceRow](frame.Where(o.Evidence, "claim", id)) {
+		if e.Measure == measure && e.Series == series && (e.X == x || math.IsNaN(x)) {
+			return e.Estimate.Value
+		}
+	}
+	return math.NaN()
+}
+
+// logOf plays sessions of each player, and drops the marks of a simulation so
+// that they pass for people's.
+func logOf(tb testing.TB, opponent string, sessions, rounds int, root uint64, players ...string) *datasets.Dataset {
+	tb.Helper()
+	data, err := replay.Simulation{Players: specs(players...), Learner: spec(opponent), Sessions: sessions, Rounds: rounds, Seed: root}.Run(tb.Context())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for _, s := range data.Sessions {
+		delete(s.Columns, match.SyntheticColumn)
+		delete(s.Columns, match.PlayerColumn)
+	}
+	return data
+}
+
+func aboutPeople() []string { return ids(func(c claim) bool { return c.basis == onLogs }) }
+
+func TestTheBooksKnownAnswers(t *testing.T) {
+	o := run(t, nil, only(ids(func(c claim) bool { return c.basis != onLogs || c.id == "counting-wins" })...))
+	none, reply := math.NaN(), "reply to 40% scissors, 35% paper, 25% rock"
+	for _, c := range []struct {
+		id, measure, series string
+		x, want, within     float64
+	}{
+		{"random-evens-out", "edge", "slow-learner", none, 0, 0.01},
+		{"random-evens-out", "gap", "measured", 300, math.Sqrt(200), 0.6},
+		{"counting-wins", reply, "rock", none, 0.05, 0},
+		{"counting-wins", reply, "scissors", none, 0.10, 0},
+		{"block-switch", "wins", "player", 10, 0.93, 0.005},
+		{"block-switch", "wins", "player", 20, 0.53, 0.005},
+		{"block-switch", "wins", "player", 50, 0.21, 0.005},
+		{"can-be-fooled", "edge", "best of length 4: sprr", none, 0.75, 0},
+		{"can-be-fooled", "edge", "running a copy", none, 1, 0},
+		{"can-be-guarded", "edge", "committee, copied", none, -1, 0},
+		{"can-be-guarded", "edge", "guard, seed known", none, -1, 0},
+		{"can-be-guarded", "edge", "guard, learner copied", none, -0.01, 0.005},
+		{"bluffing-pays", "gain", "ignores it, rising", none, 0, 0.02},
+		{"line-totals", "totals", "different totals", 2, 7, 0},
+		{"line-totals", "totals", "different totals", 3, 9, 0},
+	} {
+		if got := o.value(c.id, c.measure, c.series, c.x); !(math.Abs(got-c.want) <= c.within) {
+			t.Errorf("%s, %s, %s at %g: %g, want %g", c.id, c.measure, c.series, c.x, got, c.want)
+		}
+	}
+	for id, want := range map[string]string{
+		"random-evens-out": holds, "block-switch": holds, "can-be-fooled": holds, "line-totals": holds,
+		"can-be-guarded": depends, "bluffing-pays": depends, "leaning-protects": depends,
+	} {
+		if v := o.verdict(id); v.Verdict != want || (v.DependsOn != "") != (want == depends) {
+			t.Errorf("%s: %s on %q, want %s", id, v.Verdict, v.DependsOn, want)
+		}
+	}
+	if v := o.verdict("line-totals"); !strings.Contains(v.Reason, "0, 1, 2, 3, 4, 5, 6, 8, 9 and 12") {
+		t.Error(v.Reason)
+	}
+	if v := o.verdict("poker-ranking"); !strings.Contains(v.Reason, "no test of the programs of 1978") {
+		t.Error(v.Reason)
+	}
+}
+
+func TestTheAdaptiveStudy(t *testing.T) {
+	data, err := datasets.Load(t.Context(), datasets.Options{}, testenv.Shared(t, "data/brockbank-adaptive.csv.gz"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const id = "two-hundred-presses"
+	o, none := run(t, data, only("favourite-object", id)), math.NaN()
+	if v := o.verdict(id); v.Estimate != 157./192 || v.Verdict != holds || v.Basis != onReplay {
+		t.Errorf("%+v", v)
+	}
+	for _, c := range []struct{ got, want, within float64 }{
+		{o.value(id, "edge", listing, none), 0.12860, 5e-6},
+		{o.value("favourite-object", "flagged", "these players, plain test", none), 0.39, 0.005},
+		{o.value("favourite-object", "flagged", "synthetic repeaters, plain test", none), 0.17, 0.06},
+		{o.value(id, "live", "study-bot:cue=last-move", none), -0.04, 0.01},
+		{o.value(id, "replayed", "study-bot:cue=last-move", none), 0.12, 0.01},
+	} {
+		if !(math.Abs(c.got-c.want) <= c.within) {
+			t.Errorf("got %g, want %g", c.got, c.want)
+		}
+	}
+}
+
+func TestAClaimAloneGivesTheSameNumbersAtAnyWorkers(t *testing.T) {
+	data := logOf(t, "random", 10, 120, 1, "markov", "biased")
+	together := run(t, data, only("favourite-object", "counting-wins", "window-helps", "formula-individual", "can-be-fooled", "can-be-guarded"))
+	for _, id := range []string{"window-helps", "formula-individual", "can-be-guarded"} {
+		alone, err := Run(work.WithWorkers(t.Context(), 1), data, only(id))
+		if err != nil {
+			t.Fatal(err)
+		}
+		spell := func(r *Result) string {
+			return fmt.Sprint(outcome{r}.verdict(id), frame.Rows[evidenceRow](frame.Where(r.Evidence, "claim", id)))
+		}
+		if spell(alone) != spell(together.Result) {
+			t.Errorf("%s differs alone", id)
+		}
+	}
+}
+
+func TestBasisSaysHowTheLearnerMetThePlayers(t *testing.T) {
+	relabelled, synthetic := logOf(t, "window", 6, 60, 1, "biased"), logOf(t, "window", 6, 60, 1, "biased")
+	for _, s := range relabelled.Sessions {
+		s.Columns[match.OpponentColumn] = rps.Column{"frequency"}
+	}
+	synthetic.Sessions[0].Columns[match.SyntheticColumn] = rps.Column{"true"}
+	for name, c := range map[string]struct {
+		data            *datasets.Dataset
+		scored, tallied string
+		replayed        bool
+	}{
+		"faced it":          {logOf(t, "frequency", 6, 60, 1, "biased"), onLivePlay, onLogs, false},
+		"faced another":     {logOf(t, "window", 6, 60, 1, "biased"), onReplay, onLogs, true},
+		"only said to have": {relabelled, onReplay, onLogs, true},
+		"one is synthetic":  {synthetic, onSimulation, onSimulation, true},
+		"no logs":           {nil, onSimulation, onSimulation, false},
+	} {
+		o := run(t, c.data, only("counting-wins", "formula-individual"))
+		if v := o.verdict("counting-wins"); v.Basis != c.scored || v.Replayed != c.replayed || o.verdict("formula-individual").Basis != c.tallied {
+			t.Errorf("%s: %s, replayed %t", name, v.Basis, v.Replayed)
+		}
+	}
+}
+
+func TestTooLittleDataIsInconclusive(t *testing.T) {
+	onePerson, gaps := logOf(t, "random", 6, 300, 1, "markov"), logOf(t, "random", 6, 300, 1, "markov")
+	for _, s := range onePerson.Sessions {
+		s.Columns[match.PlayerColumn] = rps.Column{"ann"}
+	}
+	for _, s := range gaps.Sessions {
+		for i := range s.Rounds {
+			s.Rounds[i].Player = rps.None
+		}
+	}
+	for name, data := range map[string]*datasets.Dataset{
+		"short sessions": logOf(t, "random", 30, 20, 1, "markov"),
+		"one person": onePerson, "nothing but gaps": gaps,
+	} {
+		tried := aboutPeople()
+		if name != "nothing but gaps" { // these two take seconds, whatever the data
+			tried = slices.DeleteFunc(tried, func(id string) bool { return id == "formula-changes" || id == "two-hundred-presses" })
+		}
+		for _, v := range frame.Rows[verdictRow](run(t, data, only(tried...)).Claims) {
+			if v.Verdict != inconclusive || !strings.HasPrefix(v.Reason, "Too little data") || strings.Contains(v.Reason, "NaN") {
+				t.Errorf("%s, %s: %s: %s", name, v.Claim, v.Verdict, v.Reason)
+			}
+		}
+	}
+	rock := run(t, logOf(t, "random", 6, 300, 1, "biased:rock=1"), only("favourite-object", "past-predicts", "counting-wins"))
+	if v := rock.verdict("past-predicts"); v.Verdict != inconclusive || rock.verdict("counting-wins").Verdict != holds {
+		t.Errorf("always rock: %+v", v)
+	}
+}
+
+func TestBigLogsAreSampledAndSaySo(t *testing.T) {
+	o := run(t, logOf(t, "random", 110, 3100, 1, "uniform"), only("formula-individual"))
+	if len(o.Notes) != 2 || !strings.Contains(o.Notes[0], "100 of the 110 sessions") || !strings.Contains(o.Notes[1], "3,000 rounds") {
+		t.Errorf("notes: %q", o.Notes)
+	}
+}
+
+func TestALogCannotStartAProgram(t *testing.T) {
+	data := logOf(t, "random", 15, 20, 1, "uniform")
+	for i, s := range data.Sessions {
+		s.Columns[match.OpponentColumn] = rps.Column{[]string{"exec:no-such-program", "guarded:inner=(exec:no-such-program)", "window"}[i%3]}
+	}
+	p, err := gather(t.Context(), data, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var f finding
+	if err := p.showGap(t.Context(), &f); err != nil || len(f.evidence) != 2 || f.evidence[0].Series != "window" {
+		t.Errorf("got %v, %+v", err, f.evidence)
+	}
+}
+
+func TestAnotherLearnerCanBeTried(t *testing.T) {
+	own := learner.Spec{Name: "mine, (unbalanced", New: spec("window:size=1").New}
+	if v := run(t, nil, Options{Claims: []string{"can-be-fooled"}, Learner: own}).verdict("can-be-fooled"); v.Verdict != holds || v.Learner != own.Name || v.Estimate != 0.5 {
+		t.Errorf("%+v", v)
+	}
+	if v := run(t, nil, Options{Claims: []string{"can-be-fooled"}, Learner: spec("random")}).verdict("can-be-fooled"); v.Verdict != fails || v.Basis != onSimulation {
+		t.Errorf("%+v", v)
+	}
+	o := run(t, logOf(t, "random", 10, 300, 1, "switching"), Options{Claims: []string{"formula-changes"}, Learner: spec("frequency")})
+	if v := o.verdict("formula-changes"); v.DependsOn != "the learner" || !slices.Contains(frame.Texts(o.Recovery, "outcome"), "has no edge to lose") {
+		t.Errorf("%+v", v)
+	}
+}
+
+func TestRunRefuses(t *testing.T) {
+	for want, opts := range map[string]Options{
+		`did you mean "block-switch"`: only("block-swich"),
+		"can be tried only in":        {Claims: []string{"line-totals"}, Learner: spec("window")},
+		"not both":                    {Player: spec("uniform")},
+	} {
+		if _, err := Run(t.Context(), &datasets.Dataset{}, opts); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Run(ctx, nil, Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancelling: %v", err)
+	}
+}
+
+// BenchmarkRun is the work of "rpslab reproduce" with no arguments.
+func BenchmarkRun(b *testing.B) {
+	for b.Loop() {
+		run(b, nil, Options{Seed: 1})
+	}
+}
