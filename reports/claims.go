@@ -6,31 +6,24 @@ import (
 	"slices"
 
 	"github.com/rpslab/rpslab/analysis/claims"
-	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/internal/frame"
-	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/text"
 )
 
-// Claims reports the trial of the book's claims. data is the logs that they
-// were tried on, or nil. rerun gives the command that tries one claim alone,
-// and may be nil.
-func Claims(result *claims.Result, data *datasets.Dataset, rerun func(claim string) string) *Report {
-	t := bookTrial{Result: result, verdicts: frame.Rows[claimVerdict](result.Claims)}
-	if i := slices.IndexFunc(t.verdicts, func(v claimVerdict) bool { return v.Claim == pressesClaim }); i > 0 {
-		t.verdicts = slices.Concat(t.verdicts[i:i+1], t.verdicts[:i], t.verdicts[i+1:]) // the headline comes first
+// Claims reports the trial of the book's claims. rerun gives the command that
+// tries one claim alone, and may be nil.
+func Claims(result *claims.Result, rerun func(claim string) string) *Report {
+	t := newBookTrial(result)
+	r := &Report{Basis: "Simulation and exact calculation", Notes: t.Notes}
+	if t.Data != nil {
+		r = t.who.report("", t.Notes)
+		r.Basis = "Tried on " + t.who.String()
 	}
-	r := &Report{Title: "The book's claims on trial", Basis: t.basis(), Answer: t.answer(), warning: t.warning()}
-	if data != nil {
-		r.Notes, r.Provenance.Inputs = append(r.Notes, data.Notes...), data.Sources
-	}
-	r.Notes = append(r.Notes, result.Notes...)
-	if t.Synthetic > 0 {
-		r.Notes = append(r.Notes, "Synthetic players: the claims about people test the method, and not people.")
-	}
+	r.Title, r.Answer, r.warning = "The book's claims on trial", t.answer(), t.warning()
+	r.Notes = append(r.Notes, t.remarks()...)
 	r.Sections = []Section{t.scoreboard(), aboutTheBook()}
-	for _, v := range t.verdicts {
-		r.Sections = append(r.Sections, t.sections(v, rerun)...)
+	for _, row := range t.order {
+		r.Sections = append(r.Sections, t.sections(t.verdicts[row], rerun)...)
 	}
 	r.Sections = append(r.Sections, claimsMethod(), claimsCaveats())
 	return r
@@ -38,115 +31,56 @@ func Claims(result *claims.Result, data *datasets.Dataset, rerun func(claim stri
 
 type bookTrial struct {
 	*claims.Result
+	who      subjects
 	verdicts []claimVerdict
+	order    []int // in which a reader meets them: the headline, then the book's
 }
 
-// A claimVerdict is a row of the table "claims".
-type claimVerdict struct {
-	Claim      string  `frame:"claim"`
-	Verdict    string  `frame:"verdict"`
-	Basis      string  `frame:"basis"`
-	Estimate   float64 `frame:"estimate"`
-	Low        float64 `frame:"low"`
-	High       float64 `frame:"high"`
-	Rule       string  `frame:"rule"`
-	Measure    string  `frame:"measure"`
-	Unit       string  `frame:"unit"`
-	DependsOn  string  `frame:"depends_on"`
-	Reason     string  `frame:"reason"`
-	Replayed   bool    `frame:"replayed"`
-	Learner    string  `frame:"learner"`
-	Statement  string  `frame:"statement"`
-	Experiment string  `frame:"experiment"`
-}
-
-// wording is the verdict as it may be quoted.
-func (v claimVerdict) wording() string {
-	words := v.Verdict
-	if v.DependsOn != "" {
-		words += " on " + v.DependsOn
+func newBookTrial(result *claims.Result) bookTrial {
+	t := bookTrial{Result: result, verdicts: frame.Rows[claimVerdict](result.Claims)}
+	if t.Data != nil {
+		t.who = subjectsOf(t.Data)
 	}
-	if v.Claim == "poker-ranking" {
-		words += " for reconstructions"
+	for row, v := range t.verdicts {
+		if v.Claim == pressesClaim {
+			t.order = slices.Insert(t.order, 0, row)
+		} else {
+			t.order = append(t.order, row)
+		}
 	}
-	if v.Replayed && v.DependsOn != "" {
-		words += ","
-	}
-	if v.Replayed {
-		words += " in replay"
-	}
-	return words
-}
-
-func (v claimVerdict) format() format {
-	switch v.Unit {
-	case "share":
-		return percent(0)
-	case "totals":
-		return count
-	}
-	return signed(3)
-}
-
-// interval leaves out that of an exact result, which is the value itself.
-func (v claimVerdict) interval() stats.Estimate {
-	if v.Basis == "exact" {
-		return stats.Point(v.Estimate)
-	}
-	return stats.Estimate{Value: v.Estimate, Low: v.Low, High: v.High}
-}
-
-func (v claimVerdict) unit() string {
-	if v.Unit == "share" || v.Unit == "totals" {
-		return ""
-	}
-	return ", in " + v.Unit
-}
-
-// finding states the estimate and the verdict.
-func (v claimVerdict) finding() string {
-	verdict := "Verdict: " + v.wording() + ". " + v.Reason
-	if math.IsNaN(v.Estimate) {
-		return verdict
-	}
-	return fmt.Sprintf("Result. The %s%s: %s. %s", v.Measure, v.unit(), v.format().estimate(v.interval()), verdict)
-}
-
-// subjects names those whom the claims about people were tried on.
-func (t bookTrial) subjects() string {
-	switch t.Synthetic {
-	case 0:
-		return text.Count(t.People, "real person")
-	case t.Sessions:
-		return text.Count(t.People, "synthetic player")
-	}
-	return text.Count(t.People, "player") + ", some of them synthetic"
-}
-
-func (t bookTrial) basis() string {
-	if t.Sessions == 0 {
-		return "Simulation and exact calculation"
-	}
-	return fmt.Sprintf("Tried on %s (%s)", t.subjects(), text.Count(t.Rounds, "move"))
+	return t
 }
 
 func (t bookTrial) warning() string {
 	const advice = "For real people, run: rpslab datasets get brockbank-adaptive -o people.csv, then: rpslab reproduce people.csv"
 	switch {
-	case t.Synthetic == 0:
+	case t.who.synthetic == 0:
 		return ""
 	case t.Player != "":
 		return fmt.Sprintf("No logs were given, so the claims about people were tried on synthetic players (%s). This tests the method, and not people. %s", t.Player, advice)
-	case t.Synthetic < t.Sessions:
-		return fmt.Sprintf("%s of the %s in these logs are synthetic, so the verdicts test the method, and not people. Give the real sessions alone for verdicts on people.",
-			text.Int(t.Synthetic), text.Count(t.Sessions, "session"))
+	case t.who.people > 0:
+		return fmt.Sprintf("These logs mix %s, so the verdicts test the method, and not people. Give the real sessions alone for verdicts on people.", t.who)
 	}
 	return "The players in these logs are synthetic. This tests the method, and not people. " + advice
 }
 
+// remarks reach those who ask for CSV or JSON, which have no warning.
+func (t bookTrial) remarks() []string {
+	switch {
+	case t.Player == "human":
+		return []string{"The synthetic player human is fitted to people who faced other programs, and adapts when it is exploited. " +
+			"How it fares against the book's learners is an extrapolation, and no finding about people."}
+	case t.who.synthetic > 0:
+		return []string{"With synthetic players, the claims about people test the method, and not people."}
+	case t.who.people == 1:
+		return []string{"One person cannot settle a claim about people. For what these moves gave away, use rpslab report."}
+	}
+	return nil
+}
+
 func (t bookTrial) answer() []string {
 	var answer []string
-	if v := t.verdicts[0]; v.Claim == pressesClaim {
+	if v := t.verdicts[t.order[0]]; v.Claim == pressesClaim {
 		answer = t.pressesAnswer(v)
 	} else if len(t.verdicts) == 1 {
 		if v.Learner != "" {
@@ -183,38 +117,43 @@ func (t bookTrial) tally() string {
 	return s + "."
 }
 
+// scoreboard has the book's words on the page, and leaves them out in a
+// terminal, where they would not fit.
 func (t bookTrial) scoreboard() Section {
 	type line struct {
-		Claim     string `frame:"claim"`
-		Statement string `frame:"statement"`
-		Verdict   string `frame:"verdict"`
-		Basis     string `frame:"basis"`
-		Estimate  string `frame:"estimate"`
+		Label   string `frame:"label"`
+		Wording string `frame:"wording"`
+		Result  string `frame:"result"`
+		Tag     string `frame:"tag"`
 	}
 	lines := make([]line, len(t.verdicts))
 	for i, v := range t.verdicts {
 		e, f := v.interval(), v.format()
-		lines[i] = line{v.Claim, v.Statement, v.wording(), v.Basis, f.of(e.Value)}
+		lines[i] = line{v.Claim, v.wording(), f.of(e.Value), ""}
 		if !math.IsNaN(e.Low) {
-			lines[i].Estimate += " (" + f.between(e.Low, e.High) + ")"
+			lines[i].Result += " (" + f.between(e.Low, e.High) + ")"
 		}
 		if v.Learner != "" {
-			lines[i].Claim += " (" + v.Learner + ")"
+			lines[i].Label += " (" + v.Learner + ")"
 		}
+		lines[i].Tag = lines[i].Label + " · " + v.Basis
 	}
-	verdict := col("verdict", "Verdict", nil)
-	verdict.badge = true
-	board := Table{
-		Name: "scoreboard", Frame: frame.Of(lines),
-		view: []column{col("claim", "Claim", nil), verdict, col("basis", "Basis", nil), col("estimate", "Estimate (95% interval)", nil)},
+	df := frame.Beside(t.Claims, frame.Of(lines))
+	return Section{Title: "Scoreboard", Tables: []Table{{
+		Name: "claims", Frame: df, shown: t.order, main: true, presence: onPage,
+		Caption: "Under each claim stand its name and what the verdict rests on; Method explains those words.",
+		view: []column{
+			{name: "statement", heading: "The book says", aside: "tag"},
+			{name: "wording", heading: "Verdict", badge: true},
+		},
+	}, {
+		Name: "scoreboard", Title: "The estimates", Frame: frame.Select(df, "label", "wording", "basis", "result"), shown: t.order, presence: inTerminal,
+		view: []column{col("label", "Claim", nil), col("wording", "Verdict", nil), col("basis", "Basis", nil), col("result", "Estimate (95% interval)", nil)},
 		Caption: "Percentages are shares of sessions or rounds. Signed numbers are mostly points a round, where a win is +1, a loss -1 " +
 			"and random play averages 0. Each claim's section says what was measured.",
-	}
-	return Section{Title: "Scoreboard", Tables: []Table{
-		board,
-		{Name: "claims", Frame: t.Claims, main: true, presence: dataOnly},
-		{Name: "evidence", Frame: t.Evidence, presence: dataOnly},
-	}}
+	}, {
+		Name: "evidence", Frame: t.Evidence, presence: dataOnly,
+	}}}
 }
 
 // fewClaims is the most that a terminal shows in full.
@@ -239,7 +178,7 @@ func (t bookTrial) sections(v claimVerdict, rerun func(string) string) []Section
 	case "can-be-fooled":
 		s.Tables = []Table{t.cyclesTable()}
 	case pressesClaim:
-		return t.pressesSections(s, e)
+		return t.pressesSections(s, e, v.Replayed)
 	}
 	return []Section{s}
 }

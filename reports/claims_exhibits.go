@@ -10,14 +10,14 @@ func pointsRows(label string, words ...string) func([]evidencePoint) chart.Plot 
 
 func byRound(y chart.Axis, xMarks ...chart.Mark) func([]evidencePoint) chart.Plot {
 	y.Include = []float64{0}
-	return asCurves(chart.Line, chart.XY{X: chart.Axis{Label: "Round", Whole: true, Include: []float64{0}}, Y: y, XMarks: xMarks})
+	return asCurves(chart.Line, chart.XY{X: roundAxis, Y: y, XMarks: xMarks})
 }
 
 func flaggedExhibit(title, control string) exhibit {
 	return exhibit{
 		title: title, measure: "flagged",
 		caption: "A test flags 5% of sessions by chance. " + control + whiskers,
-		plot:    asRows(chart.Axis{Label: "Sessions flagged", Percent: true, Include: []float64{0, 1}}, chart.Mark{At: 0.05, Label: "chance"}, "plain"),
+		plot:    asRows(shareAxis("Sessions flagged"), chart.Mark{At: 0.05, Label: "chance"}, "plain"),
 	}
 }
 
@@ -49,7 +49,7 @@ var exhibits = map[string][]exhibit{
 		"gain", pointsRows("Gain over frequency", "synthetic")}},
 	"block-switch": {{"", "Blocks against a window of 20", "Above the line, the player wins over half the rounds. Long blocks give the window time to catch up.",
 		"wins", asCurves(chart.Line, chart.XY{
-			X: chart.Axis{Label: "Rounds in a block", Whole: true}, Y: chart.Axis{Label: "Rounds won", Percent: true, Include: []float64{0, 1}},
+			X: chart.Axis{Label: "Rounds in a block", Whole: true}, Y: shareAxis("Rounds won"),
 			YMarks: []chart.Mark{{At: 0.5, Label: "half"}},
 		})}},
 	"past-predicts": {flaggedExhibit("Whose moves depend on the past",

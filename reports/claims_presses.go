@@ -8,27 +8,18 @@ import (
 
 	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/internal/frame"
-	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/reports/internal/chart"
 )
 
 const pressesClaim = "two-hundred-presses"
 
-type pressesScore struct {
-	Learner  string         `frame:"learner"`
-	Edge     stats.Estimate `frame:"edge"`
-	Evidence stats.Estimate `frame:"evidence_share"`
-	Overtake float64        `frame:"overtake_round,int"`
-	Chance   float64        `frame:"ahead_chance"`
-}
-
 // pressesAnswer opens the report.
 func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 	if math.IsNaN(v.Estimate) {
 		return []string{"These logs cannot say whether the book's program pulls ahead after a couple of hundred key-presses.", v.Reason}
 	}
-	scores := frame.Rows[pressesScore](t.Presses.Learners)
+	scores := frame.Rows[standing](t.Presses.Learners)
 	listing, how := scores[0], "In live play against "
 	if v.Replayed {
 		how = "In replay on "
@@ -37,7 +28,7 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 	}
 	verdict := map[string]string{"holds": "the book is right", "fails": "the book is wrong", "inconclusive": "the book's claim is not settled"}[v.Verdict]
 	answer := []string{fmt.Sprintf("%s%s, %s: after 200 key-presses its program is ahead in %s of sessions, where luck alone gives %s.",
-		how, t.subjects(), verdict, percent(0).estimate(v.interval()), percent(0).of(listing.Chance))}
+		how, t.who, verdict, percent(0).estimate(v.interval()), percent(0).of(listing.Chance))}
 
 	last, e := scores[len(scores)-1], t.evidence(pressesClaim)
 	switch {
@@ -59,10 +50,20 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 
 // pressesSections adds to the claim's own section, and follows it with the
 // questions that it raises.
-func (t bookTrial) pressesSections(s Section, e claimEvidence) []Section {
+func (t bookTrial) pressesSections(s Section, e claimEvidence, replayed bool) []Section {
 	if t.Presses != nil {
-		s.Text = append(s.Text, t.overtaking())
-		s.Tables = []Table{{Name: "learners", Frame: t.Presses.Learners, presence: dataOnly}}
+		o := newOvertaking(t.Data, t.Presses)
+		if !replayed { // the recorded opponent is the listing itself
+			o.standings = o.standings[:1]
+		}
+		if s.Figures = []Figure{o.leadFigure()}; o.standings[0].SessionsAt > 1 {
+			s.Text = append(s.Text, o.standings[0].beyondTheLead())
+			s.Figures = []Figure{o.aheadFigure(), o.leadFigure(), o.evidenceFigure()}
+		}
+		for i := range s.Figures {
+			s.Figures[i].Name = pressesClaim + "-" + s.Figures[i].Name
+		}
+		s.Tables = []Table{{Name: "learners", Frame: t.Presses.Learners, presence: dataOnly}, o.attritionTable()}
 	}
 	sections := []Section{s}
 	for _, more := range []Section{e.shuffling(), e.pressesNeeded(), e.gap(t.Player != "")} {
@@ -73,15 +74,14 @@ func (t bookTrial) pressesSections(s Section, e claimEvidence) []Section {
 	return sections
 }
 
-func (t bookTrial) overtaking() string {
-	listing := frame.Rows[pressesScore](t.Presses.Learners)[0]
+func (s standing) beyondTheLead() string {
 	overtakes := "At no round does it stay ahead in clearly more than half the sessions."
-	if !math.IsNaN(listing.Overtake) {
-		overtakes = fmt.Sprintf("From round %s on, it is ahead in clearly more than half the sessions.", count.of(listing.Overtake))
+	if !math.IsNaN(s.Overtake) {
+		overtakes = fmt.Sprintf("From round %s on, it is ahead in clearly more than half the sessions.", count.of(s.Overtake))
 	}
 	return overtakes + fmt.Sprintf(" Being ahead is not proof, since a coin is ahead nearly half the time: "+
 		"by round 200 its lead is too large to be luck in %s of sessions. Its edge is %s.",
-		percent(0).estimate(listing.Evidence), signed(3).estimate(listing.Edge))
+		percent(0).estimate(s.Evidence), signed(3).estimate(s.Edge))
 }
 
 func (e claimEvidence) shuffling() Section {

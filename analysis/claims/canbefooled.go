@@ -13,7 +13,7 @@ const longestCycle = 7
 
 var canBeFooled = claim{
 	id:   "can-be-fooled",
-	says: "The listing can be fooled, and beaten for as long as you like.",
+	says: "The book's program can be fooled, and beaten for as long as you like.",
 	experiment: "A search plays every repeating cycle of moves live against the learner, shortest first and up to 7 moves, " +
 		"and scores rounds 841 to 1,680, when the learner has settled. A cycle counts only if the result is the same under another seed. " +
 		"A second player runs a copy of the learner, without its seed, and beats the copy's move.",

@@ -15,7 +15,7 @@ var canBeGuarded = claim{
 		"the best cycle, a player who runs a copy of the learner, and one who runs a copy of the guard too. Two routines that leave nothing " +
 		"to chance, the committee and a guard whose seed is known, each face a player who runs a copy of them.",
 	rule: "A routine resists a player if the interval of its edge lies above -0.05 points a round, about twice the loss that the guard allows itself. " +
-		"Holds if every routine resists; depends on secret randomness if only the guard with a secret seed does; fails if that does not.",
+		"Holds if every routine resists; depends on randomness if only the guard with a secret seed does; fails if that does not.",
 	measure:    "edge of the guard against its worst opponent",
 	unit:       inPoints,
 	basis:      onSimulation,
@@ -68,7 +68,7 @@ var canBeGuarded = claim{
 		case othersResist:
 			f.decide(holds, "Every routine resists.")
 		default:
-			f.depend("secret randomness", "Its worst opponent costs the guard between %.0f and %.0f points in %s, where its bound is %.1f. "+
+			f.depend("randomness", "Its worst opponent costs the guard between %.0f and %.0f points in %s, where its bound is %.1f. "+
 				"Of the two routines without a secret, %s every round: whatever can be worked out can be beaten.",
 				-f.estimate.High*rounds, -f.estimate.Low*rounds, text.Count(rounds, "round"), 10+0.5*math.Sqrt(rounds), [...]string{"neither loses", "one loses", "both lose"}[lostAll])
 		}

@@ -86,10 +86,10 @@ type Result struct {
 	// Presses is the run behind two-hundred-presses, or nil if that was not tried.
 	Presses *replay.Result
 
-	// The claims about people were tried on these. All are zero if none was tried.
-	People, Sessions, Rounds int
-	Synthetic                int    // how many of the sessions are
-	Player                   string // the population that was simulated for want of logs
+	// Data is what the claims about people were tried on, or nil if none was.
+	Data *datasets.Dataset
+	// Player names the population that was simulated for want of logs.
+	Player string
 
 	Notes []string
 }
@@ -123,7 +123,7 @@ func Run(ctx context.Context, data *datasets.Dataset, opts Options) (*Result, er
 		Presses: t.presses,
 	}
 	if t.people != nil {
-		t.people.describe(r)
+		r.Data, r.Player, r.Notes = t.people.data, t.people.player.Name, t.people.notes
 	} else if data != nil {
 		r.Notes = []string{"The logs were not used, since none of these claims is about people."}
 	}

@@ -182,7 +182,7 @@ func TestTooLittleDataIsInconclusive(t *testing.T) {
 	}
 	for name, data := range map[string]*datasets.Dataset{
 		"short sessions": logOf(t, "random", 30, 20, 1, "markov"),
-		"one person": onePerson, "nothing but gaps": gaps,
+		"one person":     onePerson, "nothing but gaps": gaps,
 	} {
 		tried := aboutPeople()
 		if name != "nothing but gaps" { // these two take seconds, whatever the data

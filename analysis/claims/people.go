@@ -3,11 +3,9 @@ package claims
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/rpslab/rpslab/analysis/claims/internal/habit"
 	"github.com/rpslab/rpslab/datasets"
-	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/cohort"
 	"github.com/rpslab/rpslab/internal/seed"
 	"github.com/rpslab/rpslab/internal/text"
@@ -30,7 +28,7 @@ const (
 type people struct {
 	data      *datasets.Dataset
 	everyone  cohort.Cohort
-	synthetic int // sessions
+	synthetic bool // some or all are
 	seed      uint64
 
 	// Synthetic players that we made ourselves can face every learner live.
@@ -56,10 +54,13 @@ func gather(ctx context.Context, data *datasets.Dataset, opts Options) (*people,
 		p.data = &datasets.Dataset{Sessions: d.matches}
 	}
 	p.everyone = cohort.All(p.data.Sessions)
+	opposed := false
 	for i := range p.data.Sessions {
-		if p.data.Sessions[i].Synthetic() {
-			p.synthetic++
-		}
+		p.synthetic = p.synthetic || p.data.Sessions[i].Synthetic()
+		opposed = opposed || recorded(&p.data.Sessions[i]).N > 0
+	}
+	if !opposed {
+		p.notes = append(p.notes, "The logs have no opponent moves, so learners are shown their own, and no live score can be set beside theirs.")
 	}
 	return p, nil
 }
@@ -102,17 +103,4 @@ func (f *finding) need(have int, what string) {
 // needMoves withholds a verdict unless enough people played that long.
 func (p *people) needMoves(f *finding, moves int) {
 	f.need(p.having(func(i int) bool { return p.data.Sessions[i].Played() >= moves }), fmt.Sprintf("a session of %d moves or more", moves))
-}
-
-func (p *people) describe(r *Result) {
-	r.People, r.Sessions, r.Synthetic, r.Player = p.everyone.People(), len(p.data.Sessions), p.synthetic, p.player.Name
-	opposed := false
-	for i := range p.data.Sessions {
-		s := &p.data.Sessions[i]
-		r.Rounds += s.Played()
-		opposed = opposed || slices.ContainsFunc(s.Rounds, func(r rps.Round) bool { return r.Opponent != rps.None })
-	}
-	if r.Notes = p.notes; !opposed {
-		r.Notes = append(r.Notes, "The logs have no opponent moves, so learners are shown their own, and no live score can be set beside theirs.")
-	}
 }

@@ -72,7 +72,7 @@ func (t *trial) try(ctx context.Context, c claim) (*finding, error) {
 	if err := c.run(ctx, t, f); err != nil {
 		return nil, err
 	}
-	if f.aboutPeople && t.people.synthetic > 0 {
+	if f.aboutPeople && t.people.synthetic {
 		f.basis = onSimulation
 	}
 	return f, nil

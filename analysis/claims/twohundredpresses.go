@@ -18,7 +18,7 @@ const presses = 200
 
 var twoHundredPresses = claim{
 	id:   "two-hundred-presses",
-	says: "Try to play at random, and the listing will be ahead of you after a couple of hundred key-presses.",
+	says: "Try to play at random, and the book's program will be ahead of you after a couple of hundred key-presses.",
 	experiment: "The learner slow-learner, which plays move for move as the book's listing does, is scored on every session, " +
 		"and those in which it leads after 200 moves are counted. It is then scored on each session's moves in shuffled order, " +
 		"and played live against synthetic players with habits of known strength.",

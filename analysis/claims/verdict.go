@@ -2,6 +2,7 @@ package claims
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/text"
@@ -36,6 +37,8 @@ func (f *finding) above(pass, fail float64, write func(float64) string) {
 		f.decide(holds, "The whole interval lies above %s.", write(pass))
 	case f.estimate.High < fail:
 		f.decide(fails, "The whole interval lies below %s.", write(fail))
+	case math.IsNaN(f.estimate.Low):
+		f.decide(inconclusive, "The players do not differ enough to give an interval.")
 	default:
 		f.decide(inconclusive, "The interval does not lie clear of %s.", write(pass))
 	}

@@ -36,7 +36,7 @@ func TestEachTestFlagsItsHabitAndNoOther(t *testing.T) {
 		{"drift", "drifting", 0.6, 1},
 		{"memory", "uniform", 0.02, 0.08},
 		{"memory", "drifting", 0.02, 0.08},
-		{"plain memory", "drifting", 0.25, 1},
+		{"plain memory", "drifting", 0.6, 0.9},
 		{"memory", "markov", 0.95, 1},
 		{"memory", repeater, 0.8, 1},
 		{"change", "uniform", 0.02, 0.08},

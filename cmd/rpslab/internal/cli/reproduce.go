@@ -36,7 +36,7 @@ synthetic players, which tests the method and not people.
 Claims:
 ` + claimList() + `
 Tables: claims, scoreboard, evidence, recovery (formula-changes), cycles
-(can-be-fooled), learners (two-hundred-presses).`,
+(can-be-fooled), learners and attrition (two-hundred-presses).`,
 		Example: `  rpslab reproduce
   rpslab datasets get brockbank-adaptive -o people.csv
   rpslab reproduce people.csv -o people.html
@@ -73,7 +73,7 @@ Tables: claims, scoreboard, evidence, recovery (formula-changes), cycles
 			if err != nil {
 				return nil, err
 			}
-			return reports.Claims(result, data, func(claim string) string { return a.rerunCommand(result, claim, opts.Seed) }), nil
+			return reports.Claims(result, func(claim string) string { return a.rerunCommand(result, claim, opts.Seed) }), nil
 		}),
 	}
 	cmd.Flags().StringSliceVar(&opts.Claims, "claim", nil, "try only the claim `ID`; repeatable")

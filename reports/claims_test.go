@@ -1,0 +1,70 @@
+package reports
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rpslab/rpslab/analysis/claims"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/internal/testenv/browser"
+)
+
+func claimsReport(t *testing.T, data *datasets.Dataset, ids ...string) (*Report, []byte) {
+	t.Helper()
+	result, err := claims.Run(t.Context(), data, claims.Options{Claims: ids})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := Claims(result, func(claim string) string { return "rerun " + claim })
+	var page bytes.Buffer
+	if err := r.WriteHTML(&page); err != nil {
+		t.Fatal(err)
+	}
+	if prose := strings.Join(r.Answer, " "); strings.Contains(prose, missing) || bytes.Contains(page.Bytes(), []byte("NaN ")) {
+		t.Errorf("an undefined number shows: %s", prose)
+	}
+	return r, page.Bytes()
+}
+
+func TestEveryClaimHasARuleAFigureAndACommand(t *testing.T) {
+	r, page := claimsReport(t, nil)
+	var titles []string
+	for _, s := range r.Sections {
+		if s.verdict == "" {
+			continue
+		}
+		titles = append(titles, s.Title)
+		if len(s.Figures) < max(1, len(exhibits[s.Title])) || !strings.HasPrefix(s.Text[2], "Rule. ") || !slices.Equal(s.commands, []string{"rerun " + s.Title}) {
+			t.Errorf("%s has %d figures, the rule %q and the commands %q", s.Title, len(s.Figures), s.Text[2], s.commands)
+		}
+	}
+	if len(titles) != 19 || titles[0] != pressesClaim || len(r.Answer) > 3 || !strings.Contains(r.warning, "tests the method") {
+		t.Errorf("sections %q, answer %q, warning %q", titles, r.Answer, r.warning)
+	}
+	for _, f := range r.Figures() {
+		if found, _ := r.Figure(f.Name); found.Title != f.Title || f.Caption == "" || f.Data.Nrow() == 0 {
+			t.Errorf("figure %s lacks a name of its own, a caption or data", f.Name)
+		}
+	}
+	browser.New(t).CheckPage(page)
+}
+
+func TestAReplayedVerdictSaysSo(t *testing.T) {
+	log := "session,round,player_move,opponent_move\n"
+	for session := range 6 {
+		for round := range 60 {
+			log += strings.Join([]string{count.of(float64(session)), count.of(float64(round + 1)), "rock", "scissors\n"}, ",")
+		}
+	}
+	data, err := datasets.Read(t.Context(), datasets.Options{}, "rock.csv", strings.NewReader(log))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, page := claimsReport(t, data, "counting-wins", "past-predicts", "formula-individual", "correlation-wins", "strongest-table", pressesClaim)
+	if !bytes.Contains(page, []byte("holds in replay")) || bytes.Contains(page, []byte(">holds<")) || r.warning != "" || !strings.Contains(r.Answer[0], "cannot say") {
+		t.Errorf("answer %q, warning %q", r.Answer, r.warning)
+	}
+	browser.New(t).CheckPage(page)
+}

@@ -1,0 +1,79 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/rpslab/rpslab/internal/stats"
+)
+
+// A claimVerdict is a row of the table "claims".
+type claimVerdict struct {
+	Claim      string  `frame:"claim"`
+	Verdict    string  `frame:"verdict"`
+	Basis      string  `frame:"basis"`
+	Estimate   float64 `frame:"estimate"`
+	Low        float64 `frame:"low"`
+	High       float64 `frame:"high"`
+	Rule       string  `frame:"rule"`
+	Measure    string  `frame:"measure"`
+	Unit       string  `frame:"unit"`
+	DependsOn  string  `frame:"depends_on"`
+	Reason     string  `frame:"reason"`
+	Replayed   bool    `frame:"replayed"`
+	Learner    string  `frame:"learner"`
+	Statement  string  `frame:"statement"`
+	Experiment string  `frame:"experiment"`
+}
+
+// wording is the verdict as it may be quoted.
+func (v claimVerdict) wording() string {
+	words := v.Verdict
+	if v.DependsOn != "" {
+		words += " on " + v.DependsOn
+	}
+	if v.Claim == "poker-ranking" {
+		words += " for reconstructions"
+	}
+	if v.Replayed && v.DependsOn != "" {
+		words += ","
+	}
+	if v.Replayed {
+		words += " in replay"
+	}
+	return words
+}
+
+func (v claimVerdict) format() format {
+	switch v.Unit {
+	case "share":
+		return percent(0)
+	case "totals":
+		return count
+	}
+	return signed(3)
+}
+
+// interval leaves out that of an exact result, which is the value itself.
+func (v claimVerdict) interval() stats.Estimate {
+	if v.Basis == "exact" {
+		return stats.Point(v.Estimate)
+	}
+	return stats.Estimate{Value: v.Estimate, Low: v.Low, High: v.High}
+}
+
+func (v claimVerdict) unit() string {
+	if v.Unit == "share" || v.Unit == "totals" {
+		return ""
+	}
+	return ", in " + v.Unit
+}
+
+// finding states the estimate and the verdict.
+func (v claimVerdict) finding() string {
+	verdict := "Verdict: " + v.wording() + ". " + v.Reason
+	if math.IsNaN(v.Estimate) {
+		return verdict
+	}
+	return fmt.Sprintf("Result. The %s%s: %s. %s", v.Measure, v.unit(), v.format().estimate(v.interval()), verdict)
+}
