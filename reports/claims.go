@@ -186,7 +186,7 @@ func (t bookTrial) sections(v claimVerdict, rerun func(string) string) []Section
 func (t bookTrial) recoveryTable() Table {
 	return Table{
 		Name: "recovery", Title: "Rounds to recover", Frame: t.Recovery,
-		Caption: "Live play against synthetic players. The edge is that of the 50 rounds before the change; the brackets hold a 95% interval.",
+		Caption: "Live play against synthetic players. The edge is that of the 50 rounds before the change, and play ends 300 rounds after it. Brackets hold 95% intervals.",
 		view: []column{
 			col("switch", "Change of", nil), col("learner", "Learner", nil), col("edge_before", "Edge before", signed(2)),
 			col("outcome", "Outcome", nil), withInterval("rounds", "Rounds", count),

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 
@@ -16,7 +17,7 @@ const pressesClaim = "two-hundred-presses"
 
 // pressesAnswer opens the report.
 func (t bookTrial) pressesAnswer(v claimVerdict) []string {
-	if math.IsNaN(v.Estimate) {
+	if strings.HasPrefix(v.Reason, "Too little data") {
 		return []string{"These logs cannot say whether the book's program pulls ahead after a couple of hundred key-presses.", v.Reason}
 	}
 	scores := frame.Rows[standing](t.Presses.Learners)
@@ -26,7 +27,7 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 	} else if v.Basis == "simulation" {
 		how = "In simulated live play against "
 	}
-	verdict := map[string]string{"holds": "the book is right", "fails": "the book is wrong", "inconclusive": "the book's claim is not settled"}[v.Verdict]
+	verdict := map[string]string{"holds": "the book's claim holds", "fails": "the book's claim fails", "inconclusive": "the book's claim is not settled"}[v.Verdict]
 	answer := []string{fmt.Sprintf("%s%s, %s: after 200 key-presses its program is ahead in %s of sessions, where luck alone gives %s.",
 		how, t.who, verdict, percent(0).estimate(v.interval()), percent(0).of(listing.Chance))}
 
@@ -66,7 +67,7 @@ func (t bookTrial) pressesSections(s Section, e claimEvidence, replayed bool) []
 		s.Tables = []Table{{Name: "learners", Frame: t.Presses.Learners, presence: dataOnly}, o.attritionTable()}
 	}
 	sections := []Section{s}
-	for _, more := range []Section{e.shuffling(), e.pressesNeeded(), e.gap(t.Player != "")} {
+	for _, more := range []Section{e.shuffling(), e.pressesNeeded(), e.gap(t.Player != "", replayed)} {
 		if more.minor, more.pageOnly = true, s.pageOnly; more.Text != nil {
 			sections = append(sections, more)
 		}
@@ -135,7 +136,7 @@ func (e claimEvidence) meanExcess() (sum float64) {
 }
 
 // gap sets live scores beside replayed ones, where the logs allow.
-func (e claimEvidence) gap(simulated bool) Section {
+func (e claimEvidence) gap(simulated, listingReplayed bool) Section {
 	live, replayed := e.points("live"), e.points("replayed")
 	if len(live) == 0 {
 		return Section{}
@@ -164,11 +165,15 @@ func (e claimEvidence) gap(simulated bool) Section {
 	if simulated {
 		how = "Each learner played the synthetic players live, and was also replayed on the moves that they made against other bots."
 	}
+	var moral []string
+	if edge := e.points("edge")[0].Estimate.Value; listingReplayed && edge > 0 && e.meanExcess() >= edge {
+		moral = []string{"That mean difference is as large as the listing's whole edge in replay, so these logs do not show that it would win live."}
+	}
 	return Section{
 		Title: "How far can replay be trusted?",
-		Text: []string{how + fmt.Sprintf(" Replay gives the higher score for %d of %s, and the mean difference is %s points a round. The widest gap is that of %s: %s live, %s in replay.",
+		Text: append([]string{how + fmt.Sprintf(" Replay gives the higher score for %d of %s, and the mean difference is %s points a round. The widest gap is that of %s: %s live, %s in replay.",
 			overstated, text.Count(len(live), "learner"), signed(2).of(e.meanExcess()),
-			live[widest].Series, signed(2).of(live[widest].Estimate.Value), signed(2).of(replayed[widest].Estimate.Value))},
+			live[widest].Series, signed(2).of(live[widest].Estimate.Value), signed(2).of(replayed[widest].Estimate.Value))}, moral...),
 		Figures: []Figure{{
 			Name: pressesClaim + "-gap", Title: "Live play against replay",
 			Caption: "Where a replay row lies right of its live row, replay overstates that learner." + whiskers,

@@ -72,7 +72,8 @@ type Result struct {
 	// inconclusive), basis (logs, live, replay, simulation or exact), estimate,
 	// low, high, rule, measure (what is estimated), unit, depends_on, reason,
 	// replayed (it rests on replay, even of synthetic players), about_people,
-	// learner (if not the book's), statement and experiment.
+	// learner (if not the book's), statement and experiment. Where a verdict is
+	// withheld for want of people, the reason begins "Too little data".
 	Claims dataframe.DataFrame
 	// Evidence has every other number: claim, measure, series, x (for a point
 	// on a curve), estimate, estimate_low and estimate_high.
