@@ -1,10 +1,17 @@
 package datasets
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/rpslab/rpslab/datasets/internal/layout"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/text"
 )
 
 // Options settle what a log leaves open. Most logs need none.
@@ -12,6 +19,7 @@ import (
 type Options struct {
 	// Columns names the log's column for a role (--column). The roles are the
 	// native log's column names. Join several columns with "+" for "session".
+	// An empty name means that no column has the role.
 	Columns map[string]string
 
 	// Moves says what the log's values mean (--moves), such as "1": rps.Rock.
@@ -23,11 +31,37 @@ type Options struct {
 	Where map[string][]string
 
 	Layout  string // how rounds are laid out, if the reader cannot tell (--layout)
-	Sheet   string // the sheet of a workbook, or the object in an R file (--sheet)
+	Sheet   string // the sheet of a workbook, or the object in an R file; "*" is all (--sheet)
 	SkipBad bool   // count a bad value as a gap instead of stopping (--skip-bad)
 
 	MinRounds int           // leave out sessions with fewer played rounds (--min-rounds)
 	MinRT     time.Duration // turn quicker moves into gaps (--min-rt)
 
 	Stdin io.Reader // what the path "-" reads; nil means os.Stdin
+}
+
+// Layouts lists the values that [Options.Layout] may have.
+func Layouts() []string { return slices.Clone(layout.Names) }
+
+// Check reports a fault in the options themselves, such as an unknown role.
+// Reading checks them too.
+func (o Options) Check() error {
+	for _, role := range slices.Sorted(maps.Keys(o.Columns)) {
+		if !slices.Contains(layout.Roles, role) {
+			return text.Unknown("role", role, layout.Roles)
+		}
+	}
+	if name, set := o.Columns["player_move"]; set && (name == "" || name == o.Columns["opponent_move"]) {
+		return errors.New("player_move needs a column of its own")
+	}
+	if o.Layout != "" && !slices.Contains(layout.Names, o.Layout) {
+		return text.Unknown("layout", o.Layout, layout.Names)
+	}
+	coding := vocab.NewCoding(o.Moves)
+	for _, code := range slices.Sorted(maps.Keys(o.Moves)) {
+		if m, _ := coding.Move(code); m != o.Moves[code] || m > rps.Scissors {
+			return fmt.Errorf("two of the codes %s are the same but for case or accents, and cannot mean different moves", text.List(slices.Sorted(maps.Keys(o.Moves)), "and"))
+		}
+	}
+	return nil
 }

@@ -2,18 +2,18 @@ package datasets
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rpslab/rpslab/datasets/internal/delimited"
+	"github.com/rpslab/rpslab/datasets/internal/table"
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/text"
 )
-
-// coreColumns open every native log.
-var coreColumns = []string{"session", "round", "player_move", "opponent_move"}
 
 // A Writer writes a native log. It buffers, so end with [Writer.Flush].
 type Writer struct {
@@ -26,9 +26,9 @@ type Writer struct {
 // flushed before any session gives the header alone.
 func NewWriter(w io.Writer, columns []string) *Writer {
 	writer := &Writer{out: bufio.NewWriterSize(w, 1<<16), columns: slices.Clone(columns)}
-	header := []byte(strings.Join(coreColumns, ","))
+	header := []byte(strings.Join(table.Core, ","))
 	for i, name := range columns {
-		if name == "" || slices.Contains(coreColumns, name) || slices.Contains(columns[:i], name) {
+		if name == "" || slices.Contains(table.Core, name) || slices.Contains(columns[:i], name) {
 			writer.err = fmt.Errorf("cannot write the column %q: each column needs a name of its own", name)
 		}
 		header = appendCell(append(header, ','), name)
@@ -42,6 +42,9 @@ func NewWriter(w io.Writer, columns []string) *Writer {
 func (w *Writer) Write(s rps.Session) error {
 	if w.err != nil {
 		return w.err
+	}
+	if s.ID == "" {
+		return errors.New("cannot write a session without an id")
 	}
 	// Cells that hold for the whole session are spelled once.
 	fixed, varying := [][]byte{nil}, []rps.Column(nil)
@@ -93,11 +96,6 @@ func (d *Dataset) Write(w io.Writer) error {
 	return log.Flush()
 }
 
-// appendCell quotes outer spaces too, since readers trim a bare cell.
 func appendCell(line []byte, s string) []byte {
-	s = text.GuardCell(strings.ToValidUTF8(s, "\uFFFD"))
-	if !strings.ContainsAny(s, ",\"\r\n\x00") && len(strings.TrimSpace(s)) == len(s) && !strings.HasPrefix(s, "#") {
-		return append(line, s...)
-	}
-	return append(append(append(line, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
+	return delimited.Append(line, []byte(text.GuardCell(strings.ToValidUTF8(s, "\uFFFD"))))
 }

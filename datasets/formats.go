@@ -1,0 +1,192 @@
+package datasets
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/delimited"
+	"github.com/rpslab/rpslab/datasets/internal/jsonlog"
+	"github.com/rpslab/rpslab/datasets/internal/layout"
+	"github.com/rpslab/rpslab/datasets/internal/rdata"
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/unpack"
+	"github.com/rpslab/rpslab/datasets/internal/workbook"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+const (
+	maxWrappings = 4       // such as a gzipped R file in a zip
+	maxArchive   = 1 << 28 // bytes of a zip or a workbook, which is held whole
+	everySheet   = "*"
+)
+
+// read tells a file's format from its opening, and adds the logs in it.
+func (l *loader) read(name string, in *bufio.Reader, wrappings int) error {
+	if wrappings > maxWrappings {
+		return fmt.Errorf("%s: %w", name, table.TooMany(maxWrappings, "archives inside one another"))
+	}
+	if inside, err := l.meter.Decompress(l.ctx, in); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	} else if inside != nil {
+		return l.read(name, inside, wrappings+1)
+	}
+	switch opening := unpack.Opening(in); {
+	case bytes.HasPrefix(opening, []byte("PK\x03\x04")), bytes.HasPrefix(opening, []byte("PK\x05\x06")):
+		return l.readZip(name, in, wrappings)
+	case bytes.HasPrefix(opening, []byte("\xd0\xcf\x11\xe0")):
+		return fmt.Errorf("%s: this is an old .xls workbook, or one with a password; save it as .xlsx without one, or as CSV", name)
+	case bytes.HasPrefix(opening, []byte("version https://git-lfs")):
+		return fmt.Errorf("%s: this is a Git LFS pointer, not the data; fetch the file with 'git lfs pull'", name)
+	case rdata.Is(opening):
+		tables, err := rdata.Read(name, in)
+		if err != nil {
+			return err
+		}
+		var parts []string
+		for _, t := range tables {
+			parts = append(parts, t.Part)
+		}
+		return l.addOneOf(name, "data frame", slices.DeleteFunc(tables, func(t *table.Table) bool { return !l.wants(t.Part) }), parts)
+	}
+	return l.readText(name, unpack.Text(in))
+}
+
+func (l *loader) readText(name string, in *bufio.Reader) error {
+	if jsonlog.Is(unpack.Opening(in)) {
+		t, err := jsonlog.Read(name, in, l.layout.Coding)
+		if err != nil {
+			return err
+		}
+		return l.addTable(t)
+	}
+	f, err := delimited.Open(name, in)
+	if err != nil {
+		return err
+	}
+	if len(l.opts.Columns)+len(l.opts.Moves)+len(l.opts.Where) == 0 && l.opts.Layout == "" {
+		sessions, columns, err := f.Tidy()
+		if err != nil {
+			return err
+		}
+		if len(sessions) > 0 {
+			log := layout.Native(name, sessions, columns)
+			log.Remarks = append(f.Remarks(), log.Remarks...)
+			return l.add(name, "", log)
+		}
+	}
+	t, err := f.Table(l.layout.Coding)
+	if err != nil {
+		return err
+	}
+	return l.addTable(t)
+}
+
+// readZip reads a workbook, or else an archive as if it were a folder.
+func (l *loader) readZip(name string, in io.Reader, wrappings int) error {
+	data, err := io.ReadAll(io.LimitReader(in, maxArchive+1))
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	} else if len(data) > maxArchive {
+		return fmt.Errorf("%s: %w", name, table.TooMany(maxArchive>>20, "MiB in an archive or workbook"))
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is written by those paths
+		return fmt.Errorf("%s: the archive or workbook is damaged or cut short (%w); copy or download it again", name, err)
+	}
+	has := func(member string) bool {
+		return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == member })
+	}
+	switch {
+	case has("[Content_Types].xml"):
+		return l.readWorkbook(name, data, archive)
+	case has("mimetype") && has("content.xml"):
+		return fmt.Errorf("%s: this is an OpenDocument file; save it as .xlsx or CSV", name)
+	}
+	l.folders = append(l.folders, name)
+	for _, member := range slices.SortedFunc(slices.Values(archive.File), func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) }) {
+		inner := strings.ReplaceAll(string(table.UTF8([]byte(member.Name))), `\`, "/")
+		shown := name + "/" + inner
+		if member.FileInfo().IsDir() || !l.mayBeLog(inner, shown) {
+			continue
+		}
+		r, err := member.Open()
+		if err != nil || member.Flags&1 != 0 {
+			return fmt.Errorf("%s: it has a password, or is packed in an unusual way; unpack it first", shown)
+		}
+		if err := l.excuse(true, shown, l.read(shown, unpack.Buffer(l.meter.Unpacked(l.ctx, r)), wrappings+1)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) readWorkbook(name string, data []byte, archive *zip.Reader) error {
+	// XML packs less tightly than a log may, and costs more to hold.
+	limit := min(l.meter.Left(), unpack.Allowance/4+40*int64(len(data)))
+	left := uint64(max(limit, 0))
+	for _, member := range archive.File { // archive/zip holds each to the size it claims
+		if member.UncompressedSize64 > left {
+			return fmt.Errorf("%s: the workbook unpacks to more than 64 MiB plus 40 times its own size, %w; save it as CSV", name, table.ErrLimit)
+		}
+		left -= member.UncompressedSize64
+	}
+	tables, sheets, err := workbook.Read(l.ctx, name, data, limit, l.layout.Coding, l.wants)
+	if err != nil {
+		return err
+	}
+	return l.addOneOf(name, "sheet", tables, sheets)
+}
+
+// wants reports whether --sheet allows a sheet or an R object.
+func (l *loader) wants(part string) bool {
+	return l.opts.Sheet == "" || l.opts.Sheet == everySheet || strings.EqualFold(part, l.opts.Sheet) || part == ""
+}
+
+// addOneOf adds the one table of a file that holds moves, or all such with --sheet '*'.
+func (l *loader) addOneOf(name, kind string, tables []*table.Table, parts []string) error {
+	switch {
+	case len(parts) == 0:
+		return fmt.Errorf("%s: %w: it has no %s", name, layout.ErrNoMoves, kind)
+	case len(tables) == 0:
+		return fmt.Errorf("%s: --sheet: %w", name, text.Unknown(kind, l.opts.Sheet, parts))
+	case len(tables) == 1:
+		return l.addTable(tables[0])
+	}
+	var (
+		logs   []*layout.Log
+		names  []string
+		faults []error
+		excuse error
+	)
+	for _, t := range tables {
+		log, err := layout.Read(l.ctx, t, l.layout)
+		if !isNoLog(err) {
+			logs, names, faults = append(logs, log), append(names, t.Part), append(faults, err)
+		} else if excuse == nil || errors.Is(excuse, layout.ErrEmpty) {
+			excuse = err
+		}
+	}
+	switch {
+	case l.ctx.Err() != nil:
+		return l.ctx.Err()
+	case len(logs) == 0:
+		return fmt.Errorf("%w\nThe file's %ss are %s; choose one with --sheet NAME", excuse, kind, table.QuoteSome(parts, 12))
+	case len(logs) > 1 && l.opts.Sheet != everySheet:
+		return fmt.Errorf("%s: the %ss %s may all hold moves. Choose one with --sheet NAME, or read them all with --sheet '*'", name, kind, table.QuoteSome(names, 12))
+	}
+	for i, log := range logs {
+		if faults[i] != nil {
+			return faults[i]
+		}
+		if err := l.add(name, names[i], log); err != nil {
+			return err
+		}
+	}
+	return nil
+}

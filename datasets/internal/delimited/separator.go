@@ -1,0 +1,48 @@
+package delimited
+
+import (
+	"bytes"
+	"regexp"
+)
+
+var declaration = regexp.MustCompile(`^"?sep=([,;|\t:])"?[\r\n]`) // as Excel reads it
+
+// findSeparator returns the separator that gives the most rows of the opening
+// the same number of cells. Ties go to the one that is rarest inside cells.
+func findSeparator(opening []byte) byte {
+	if declared := declaration.FindSubmatch(opening); declared != nil {
+		return declared[1][0]
+	}
+	best, most, common := byte(','), 0, false
+	for _, separator := range []byte("\t;|,") {
+		if alike, parted, rows := regularity(opening, separator); alike > most {
+			best, most, common = separator, alike, 2*parted >= rows
+		}
+	}
+	if alike, parted, rows := regularity(opening, ' '); !common && 2*parted > rows && alike > most {
+		return ' '
+	}
+	return best
+}
+
+// regularity counts the opening's rows, those that a separator parts, and
+// those of them that have the commonest number of cells.
+func regularity(opening []byte, separator byte) (alike, parted, rows int) {
+	const enough = 200
+	if bytes.IndexByte(opening, separator) < 0 {
+		return 0, 0, 0
+	}
+	s := newScanner(nil, separator)
+	s.rest, s.atEOF = opening, true
+	widths := map[int]int{}
+	for rows < enough && s.next() == nil {
+		switch n := len(s.cells); {
+		case n > 1:
+			widths[n]++
+			alike, parted, rows = max(alike, widths[n]), parted+1, rows+1
+		case len(s.cells[0]) > 0:
+			rows++
+		}
+	}
+	return alike, parted, rows
+}

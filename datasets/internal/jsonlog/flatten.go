@@ -1,0 +1,202 @@
+package jsonlog
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+)
+
+func (v *value) get(key string) *value {
+	if i := slices.IndexFunc(v.members, func(m *value) bool { return m.key == key }); i >= 0 {
+		return v.members[i]
+	}
+	return nil
+}
+
+// isList is also true of an object whose keys count from 0 or 1.
+func (v *value) isList() bool {
+	if v.kind != object || len(v.members) == 0 {
+		return v.kind == list
+	}
+	first := strings.Index("01", v.members[0].key)
+	for i, m := range v.members {
+		if first < 0 || m.key != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return true
+}
+
+// isCells reports whether a value is a list of plain values.
+func (v *value) isCells() bool {
+	return v != nil && v.isList() && len(v.members) > 0 && !slices.ContainsFunc(v.members, func(m *value) bool { return m.kind != scalar })
+}
+
+func (v *value) texts() []string {
+	texts := make([]string, len(v.members))
+	for i, m := range v.members {
+		texts[i] = m.text
+	}
+	return texts
+}
+
+// hasMoves reports whether there is a move, or a name for one, anywhere in a value.
+func (f *flattener) hasMoves(v *value) bool {
+	if m, _ := f.coding.Move(v.text); m != 0 || f.coding.LooksLikeMoves(v.text) || slices.ContainsFunc(v.members, f.hasMoves) {
+		return true
+	}
+	return v.text != "" && vocab.ParseHeading(v.key).Only(vocab.Move, vocab.Sides)
+}
+
+// holdsRecords reports whether a value is a collection of rounds or sessions,
+// or leads to one.
+func (f *flattener) holdsRecords(v *value) bool {
+	if v.kind == scalar || v.isCells() {
+		return false
+	}
+	return (v.isList() || v.isKeyed()) && f.hasMoves(v) || slices.ContainsFunc(v.members, f.holdsRecords)
+}
+
+// isKeyed reports whether an object is a collection by id, and not a record.
+func (v *value) isKeyed() bool {
+	return v.kind == object && len(v.members) > 2 && !slices.ContainsFunc(v.members, func(m *value) bool {
+		return m.kind != object || len(m.members) == 0 || len(v.members[0].members) == 0 || m.members[0].key != v.members[0].members[0].key
+	})
+}
+
+func (f *flattener) walk(v *value, outer []field) error {
+	switch {
+	case v.kind == scalar:
+		return nil
+	case v.isCells():
+		return f.emit(v.line, append(slices.Clip(outer), field{"moves", joined(v)}))
+	case v.isList(), v.isKeyed() && !slices.ContainsFunc(v.members, f.holdsRecords):
+		f.table.Break()
+		for _, m := range v.members {
+			if err := f.walk(m, outer); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	fields := slices.Clip(outer)
+	var inner, parallel []*value
+	for _, m := range v.members {
+		switch {
+		case f.holdsRecords(m):
+			inner = append(inner, m)
+		case m.isCells():
+			parallel = append(parallel, m)
+		default:
+			fields = flatten(fields, m.key, m)
+		}
+	}
+	if len(inner) == 0 {
+		return f.spread(v, fields, parallel)
+	}
+	for _, m := range inner {
+		named := slices.Clip(fields)
+		if len(inner) > 1 {
+			named = append(named, field{keyColumn(fields), m.key})
+		}
+		if err := f.walk(m, named); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keyColumn names the column for the keys of an object that holds several collections.
+func keyColumn(fields []field) string {
+	name := "session"
+	for slices.ContainsFunc(fields, func(f field) bool { return f.name == name }) {
+		name += "_id"
+	}
+	return name
+}
+
+// spread writes a record whose lists may be the columns of a table, or each a
+// session under its id, or just some of its fields.
+func (f *flattener) spread(v *value, fields []field, lists []*value) error {
+	moves := slices.DeleteFunc(slices.Clone(lists), func(l *value) bool {
+		return !f.hasMoves(l) && !vocab.ParseHeading(l.key).Only(vocab.Move, vocab.Sides) || vocab.ParseHeading(l.key).Has(vocab.Derived) && len(fields) > 2
+	})
+	sided := slices.ContainsFunc(moves, func(l *value) bool { return vocab.ParseHeading(l.key).Familiar() })
+	even := !slices.ContainsFunc(moves, func(l *value) bool { return len(l.members) != len(moves[0].members) })
+	switch {
+	case len(moves) > 1 && !sided && (len(moves) > 2 || !even):
+		for _, l := range moves {
+			if err := f.emit(l.line, append(slices.Clip(fields), field{keyColumn(fields), l.key}, field{"moves", joined(l)})); err != nil {
+				return err
+			}
+		}
+		return nil
+	case len(lists) > 1 && len(moves) > 0 && even:
+		f.table.Break()
+		for i, first := range moves[0].members {
+			row := slices.Clip(fields)
+			for _, l := range lists {
+				if len(l.members) == len(moves[0].members) {
+					row = append(row, field{l.key, l.members[i].text})
+				}
+			}
+			if err := f.emit(first.line, row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for _, l := range lists {
+		fields = append(fields, field{l.key, joined(l)})
+	}
+	return f.emit(v.line, fields)
+}
+
+// joined writes a list in one cell, keeping the places of missing values.
+func joined(v *value) string {
+	texts := v.texts()
+	for i, text := range texts {
+		if vocab.Missing(text) {
+			texts[i] = "none"
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+// flatten adds the plain values within v, under names such as player.move.
+func flatten(fields []field, name string, v *value) []field {
+	const longest = 1000
+	if v.kind == scalar {
+		return append(fields, field{name, v.text})
+	}
+	for _, m := range v.members {
+		if v.kind == object && len(name) < longest {
+			fields = flatten(fields, name+"."+m.key, m)
+		}
+	}
+	return fields
+}
+
+// emit writes a row. Of two fields with one name, the inner wins.
+func (f *flattener) emit(line int32, fields []field) error {
+	row, err := f.table.AddRow(int(line))
+	if err != nil {
+		return err
+	}
+	for _, field := range fields {
+		c := f.columns[field.name]
+		if c == nil {
+			c = table.NewColumn(field.name)
+			f.columns[field.name], f.table.Columns = c, append(f.table.Columns, c)
+			if err := table.CheckSize(row+1, len(f.columns)); err != nil {
+				return fmt.Errorf("%s: %w", f.table.Place(row), err)
+			}
+		}
+		table.Set(c, row, field.text)
+	}
+	return nil
+}

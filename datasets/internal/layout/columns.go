@@ -1,0 +1,209 @@
+package layout
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// unnamed opens the name of a column that has none: column1, column2.
+const unnamed = "column"
+
+// tidied returns the table with a name of its own for each column, and without
+// padding or the row numbers that R and pandas put first.
+func tidied(t *table.Table) *table.Table {
+	native := table.IsNative(t.Header())
+	out := *t
+	out.Columns = nil
+	taken := map[string]bool{}
+	for i, c := range t.Columns {
+		if !native {
+			c = c.Map(strings.TrimSpace)
+			c.Name = strings.TrimSpace(c.Name)
+		}
+		nameless := c.Name == "" || !native && (strings.HasPrefix(c.Name, "Unnamed: ") || c.Name == "...1")
+		if nameless && (c.Blank() || i == 0 && !t.Headless && isIndex(c, t.Rows)) {
+			continue
+		}
+		if nameless {
+			c.Name = unnamed + strconv.Itoa(i+1)
+		}
+		c.Name = Unique(c.Name, "_", taken)
+		out.Columns = append(out.Columns, c)
+	}
+	return &out
+}
+
+// Unique returns name, or name with a number after it, and marks it as taken.
+func Unique(name, joint string, taken map[string]bool) string {
+	unique := name
+	for n := 2; taken[unique]; n++ {
+		if n == 100 {
+			n += len(taken) // keeps a flood of one name from taking quadratic time
+		}
+		unique = name + joint + strconv.Itoa(n)
+	}
+	taken[unique] = true
+	return unique
+}
+
+// isIndex reports whether a column holds rising whole numbers.
+func isIndex(c *table.Column, rows int) bool {
+	last := -1
+	for row := range rows {
+		n, err := strconv.Atoi(c.At(row))
+		if err != nil || n <= last {
+			return false
+		}
+		last = n
+	}
+	return true
+}
+
+func (r *reader) heading(c *table.Column) vocab.Heading {
+	h, seen := r.headings[c]
+	if !seen {
+		if h = vocab.ParseHeading(c.Name); r.t.Headless && strings.HasPrefix(c.Name, unnamed) {
+			h = vocab.Heading{Senses: vocab.Unknown}
+		}
+		r.headings[c] = h
+	}
+	return h
+}
+
+// columnNamed finds a column by its name, in any case, or by its number from 1.
+func columnNamed(t *table.Table, name string) *table.Column {
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		if i := slices.IndexFunc(t.Columns, func(c *table.Column) bool { return same(c.Name, name) }); i >= 0 {
+			return t.Columns[i]
+		}
+	}
+	if _, err := strconv.Atoi(name); err == nil && t.Headless {
+		return columnNamed(t, unnamed+name)
+	}
+	return nil
+}
+
+func unknownColumn(t *table.Table, name string) error {
+	const most = 40
+	header := t.Header()
+	return text.Unknown("column", name, header[:min(len(header), most)])
+}
+
+// given returns the columns that --column names for a role. There are none if
+// it names none, as in "round=".
+func (r *reader) given(role string) ([]*table.Column, error) {
+	written := r.Columns[role]
+	if written == "" {
+		return nil, nil
+	}
+	names := []string{written}
+	if role == sessionRole && columnNamed(r.t, written) == nil {
+		names = strings.Split(written, "+")
+	}
+	columns := make([]*table.Column, len(names))
+	for i, name := range names {
+		if columns[i] = r.aliases[strings.ToLower(name)]; columns[i] == nil {
+			columns[i] = columnNamed(r.t, name)
+		}
+		if columns[i] == nil {
+			return nil, fmt.Errorf("%s: --column %s: %w", r.t.Name(), role, unknownColumn(r.t, name))
+		}
+	}
+	return columns, nil
+}
+
+// givenOne is given for a role that takes one column. It reports whether
+// --column speaks of the role at all.
+func (r *reader) givenOne(role string) (c *table.Column, set bool) {
+	if columns, _ := r.given(role); len(columns) > 0 { // checkColumns has reported any error
+		c = columns[0]
+	}
+	_, set = r.Columns[role]
+	return c, set
+}
+
+// columns returns those that pass a test, in order.
+func (r *reader) columns(pass func(*table.Column, vocab.Heading) bool) []*table.Column {
+	var found []*table.Column
+	for _, c := range r.t.Columns {
+		if pass(c, r.heading(c)) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func names(columns []*table.Column) []string {
+	return (&table.Table{Columns: columns}).Header()
+}
+
+func quoted(columns ...*table.Column) string { return table.QuoteSome(names(columns), 6) }
+
+// matchRows marks the rows that pass --where, or returns nil if all do. A
+// condition on the session or the player that names no column of the table is
+// applied to the finished sessions.
+func matchRows(t *table.Table, where map[string][]string) ([]bool, error) {
+	var passes []bool
+	for _, name := range slices.Sorted(maps.Keys(where)) {
+		c := columnNamed(t, name)
+		if c == nil && ofSession(name) {
+			continue
+		} else if c == nil {
+			return nil, fmt.Errorf("%s: %w: %w", t.Name(), ErrNoMatch, unknownColumn(t, name))
+		}
+		if passes == nil {
+			passes = slices.Repeat([]bool{true}, t.Rows)
+		}
+		wanted := make([]bool, len(c.Values))
+		for code, v := range c.Values {
+			wanted[code] = slices.Contains(where[name], v)
+		}
+		for row := range passes {
+			passes[row] = passes[row] && wanted[c.Code(row)]
+		}
+		if !slices.Contains(passes, true) {
+			return nil, fmt.Errorf("%s: %w %s=%s; that column holds %s", t.Name(), ErrNoMatch, name,
+				strings.Join(where[name], " or "), table.QuoteSome(c.Values[min(1, len(c.Values)-1):], 8))
+		}
+	}
+	return passes, nil
+}
+
+func ofSession(name string) bool {
+	return name == sessionRole || name == match.PlayerColumn || name == match.OpponentColumn
+}
+
+// keepRows returns the table of the rows that pass --where.
+func keepRows(t *table.Table, where map[string][]string) (*table.Table, error) {
+	passes, err := matchRows(t, where)
+	if err != nil || !slices.Contains(passes, false) {
+		return t, err
+	}
+	var rows []int32
+	for row, pass := range passes {
+		if pass {
+			rows = append(rows, int32(row))
+		}
+	}
+	return t.Take(rows, t.Columns), nil
+}
+
+// shellWord quotes an argument of a suggested flag if a shell would need it.
+func shellWord(s string) string {
+	if strings.ContainsAny(s, " \t\n!\"#$&'()*;<>?[\\]^`{|}~") {
+		return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	}
+	return s
+}
+
+func columnFlag(role string, columns ...*table.Column) string {
+	return "--column " + shellWord(role+"="+strings.Join(names(columns), "+"))
+}

@@ -1,0 +1,86 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+)
+
+const nativeReading = "a native log"
+
+var layoutWords = map[string]string{
+	perRound:      "a row per round",
+	perPlayer:     "a row per player per round",
+	perPerson:     "a row per person, with numbered columns",
+	perLine:       "a session per line",
+	perColumn:     "a session per column",
+	letterPairs:   "a pair of moves per line",
+	oneHotColumns: "one-hot columns",
+}
+
+// describe says in a line how the table was read.
+func (r *reader) describe() string {
+	parts := []string{nativeReading}
+	if !r.native {
+		parts = []string{layoutWords[r.layout], r.describeSides(), r.describeSessions()}
+	}
+	if r.coding != "" {
+		parts = append(parts, "moves as "+r.coding)
+	}
+	switch {
+	case r.round == nil:
+		parts = append(parts, "rounds in the order of the rows")
+	case r.fromZero:
+		parts = append(parts, "rounds from "+quoted(r.round)+", plus 1 since it counts from 0")
+	case r.round.Name != roundRole:
+		parts = append(parts, "rounds from "+quoted(r.round))
+	}
+	if r.reaction != nil && r.reaction.Name != ReactionRole {
+		unit := map[float64]string{1: "milliseconds", 1000: "seconds"}[r.toMillis]
+		parts = append(parts, "reaction times from "+quoted(r.reaction)+", in "+unit)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (r *reader) describeSides() string {
+	source := quoted(r.mine)
+	if r.origin != "" {
+		source = r.origin
+	}
+	switch {
+	case r.partner != nil && slices.ContainsFunc(r.runs, r.byProgram):
+		return "moves in " + source + ", with the programs that " + quoted(r.bots) + " marks as the opponents"
+	case r.partner != nil:
+		return "moves in " + source + ", with each player as the other's opponent"
+	case r.theirs == nil:
+		return "moves in " + source + ", and no opponent"
+	case r.origin != "" && r.layout != oneHotColumns:
+		return "moves in " + source + ", taking the first as the player's and the second as the opponent's"
+	case r.byOrder:
+		return "the player is " + quoted(r.mine) + " because it comes first, and the opponent " + quoted(r.theirs) +
+			" (to swap them, add " + columnFlag(mineRole, r.theirs) + ")"
+	}
+	return "the player is " + quoted(r.mine) + " and the opponent " + quoted(r.theirs)
+}
+
+func (r *reader) describeSessions() string {
+	switch {
+	case len(r.key) > 0:
+		return "sessions by " + quoted(r.key...)
+	case r.layout == perLine || r.layout == perPerson:
+		return "sessions numbered in order"
+	case r.restarts && r.round != nil:
+		return "a new session wherever the rounds begin again"
+	case r.restarts:
+		return "a new session after each dividing line or in each list"
+	}
+	marks := slices.DeleteFunc(r.spare(func(h vocab.Heading) bool { return !h.Has(notMoves | vocab.Move) }), func(c *table.Column) bool {
+		return len(c.Values) <= 2 || !r.comesInRuns(c)
+	})
+	if len(marks) > 0 {
+		return "one session to a file (if " + quoted(marks[0]) + " marks sessions, add " + columnFlag(sessionRole, marks[0]) + ")"
+	}
+	return "one session to a file"
+}

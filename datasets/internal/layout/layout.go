@@ -1,0 +1,177 @@
+// Package layout finds sessions in a table.
+//
+// Every layout is first reshaped to a row for each of a player's rounds. Then
+// the columns get their roles, the rows are gathered into runs, each row finds
+// its opponent's if it needs one, and the runs become sessions.
+package layout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/match"
+)
+
+// The layouts, as --layout names them.
+const (
+	perRound      = "row-per-round"
+	perPlayer     = "row-per-player"
+	perPerson     = "row-per-person"
+	perLine       = "session-per-line"
+	perColumn     = "session-per-column"
+	letterPairs   = "pairs"
+	oneHotColumns = "one-hot"
+)
+
+// Names lists the layouts.
+var Names = []string{perRound, perPlayer, perPerson, perLine, perColumn, letterPairs, oneHotColumns}
+
+// The roles that a column can be given.
+const (
+	sessionRole  = "session"
+	roundRole    = "round"
+	mineRole     = "player_move"
+	theirsRole   = "opponent_move"
+	ReactionRole = "rt_ms"
+)
+
+// Roles lists the roles, which are the native log's columns.
+var Roles = []string{sessionRole, roundRole, mineRole, theirsRole,
+	match.PlayerColumn, match.OpponentColumn, match.SeedColumn, ReactionRole, "timestamp"}
+
+// Options are those of package datasets that bear on one table.
+type Options struct {
+	Columns map[string]string
+	Where   map[string][]string
+	Coding  *vocab.Coding
+	Layout  string
+	SkipBad bool
+}
+
+// A Log is the sessions of one table.
+type Log struct {
+	Sessions []rps.Session // one that nothing names has no ID
+	Columns  []string
+	Reading  string // what was understood, in a line
+	Remarks  table.Remarks
+}
+
+// These errors say that a table is no log at all, as opposed to a faulty one.
+var (
+	ErrEmpty   = errors.New("no rounds")
+	ErrNoMoves = errors.New("no moves found")
+	ErrNoMatch = errors.New("no row matches --where")
+)
+
+// A reader holds what is known of a table so far.
+type reader struct {
+	Options
+	t       *table.Table
+	native  bool
+	layout  string
+	remarks table.Remarks
+
+	headings map[*table.Column]vocab.Heading
+	aliases  map[string]*table.Column // for columns that reshaping has merged
+	coding   string                   // how moves are written, in words
+	origin   string                   // the columns behind reshaped moves, in words
+	roles
+	rows
+}
+
+// Read finds the sessions of a table.
+func Read(ctx context.Context, t *table.Table, opts Options) (*Log, error) {
+	if t.Rows == 0 {
+		return nil, fmt.Errorf("%s: %w: it is empty, or has only a header", t.Name(), ErrEmpty)
+	}
+	t = tidied(t)
+	kept, err := keepRows(t, opts.Where)
+	if err != nil {
+		return nil, err
+	}
+	first := &reader{Options: opts, t: kept}
+	log, err := first.read(ctx, nil)
+	if err != nil || kept.Rows == t.Rows || first.round != nil && first.theirs != nil {
+		return log, err
+	}
+	// The rows left out may hold the opponents' moves, or mark the passing of
+	// rounds. If they make sense too, choose among the rounds afterwards.
+	again := &reader{Options: opts, t: t}
+	again.SkipBad = false
+	if whole, err := again.read(ctx, opts.Where); err == nil {
+		return whole, nil
+	}
+	return log, ctx.Err()
+}
+
+func (r *reader) read(ctx context.Context, where map[string][]string) (*Log, error) {
+	r.native = table.IsNative(r.t.Header()) && len(r.Columns) == 0 && r.Layout == ""
+	r.headings, r.aliases = map[*table.Column]vocab.Heading{}, map[string]*table.Column{}
+	r.remarks = slices.Clone(r.t.Remarks)
+	choose := func() (err error) {
+		r.chosen, err = matchRows(r.t, where)
+		return err
+	}
+	for _, step := range []func() error{
+		r.checkColumns, r.reshape, r.findRoles, r.readMoves, r.readRounds, r.checkOverlong,
+		r.findTracks, r.findRuns, r.findOpponents, choose,
+	} {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	log, err := r.sessions()
+	if err != nil {
+		return nil, err
+	}
+	log.Reading = r.describe()
+	log.Remarks = append(r.remarks, checkResults(log, r.t.Name(), r.viewpoint())...)
+	return log, nil
+}
+
+// Native returns the log of sessions that were read without a table.
+func Native(name string, sessions []rps.Session, columns []string) *Log {
+	log := &Log{Sessions: sessions, Columns: columns, Reading: nativeReading}
+	log.Remarks = checkResults(log, name, viewpoint{other: theirsRole})
+	return log
+}
+
+// checkColumns refuses a --column that the table lacks before anything is
+// made of the others.
+func (r *reader) checkColumns() error {
+	for _, role := range slices.Sorted(maps.Keys(r.Columns)) {
+		if _, err := r.given(role); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// bad deals with a faulty row: it is an error, or with --skip-bad a remark.
+func (r *reader) bad(row int, problem string, fixes ...string) error {
+	if !r.SkipBad {
+		fixes = append(fixes, "add --skip-bad to count it as a gap")
+		return fmt.Errorf("%s: %s. Correct the file, or\n  - %s", r.t.Place(row), problem, strings.Join(fixes, "\n  - "))
+	}
+	r.remarks.Add(table.Remark{Text: "--skip-bad turned # into gaps", Noun: "bad value", Count: 1, Example: r.t.Place(row) + ": " + problem})
+	return nil
+}
+
+// remark counts things of one kind, the first of them in the given row.
+func (r *reader) remark(words, noun string, count, row int) {
+	if i := slices.IndexFunc(r.remarks, func(old table.Remark) bool { return old.Text == words }); i >= 0 {
+		r.remarks[i].Count += count // without the cost of naming the place
+		return
+	}
+	r.remarks.Add(table.Remark{Text: words, Noun: noun, Count: count, Example: r.t.Place(row)})
+}

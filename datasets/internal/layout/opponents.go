@@ -1,0 +1,136 @@
+package layout
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/datasets/rps"
+)
+
+// findOpponents pairs the rows of a log that has a row for each player.
+func (r *reader) findOpponents() error {
+	_, refused := r.Columns[theirsRole]
+	wanted := r.theirs == nil && !refused || r.theirs != nil && r.bots != nil
+	if r.native || r.Layout == perRound || r.layout == perColumn || !wanted && r.Layout != perPlayer {
+		return nil
+	}
+	for _, meeting := range r.meetings() {
+		if r.partner = r.pair(meeting); r.partner != nil {
+			return r.takeOpponentsMoves()
+		}
+	}
+	if r.Layout == perPlayer {
+		return fmt.Errorf("%s: the rows do not come two to a round. Name the game's column with --column session=NAME, and the player's with --column player=NAME", r.t.Name())
+	}
+	if len(r.runs) == 2 && r.tracks.count == 2 && r.theirs == nil && r.round != nil && len(r.games) == 0 {
+		r.remark("Read # as two players apart; if they played each other, add --layout "+perPlayer, "file", 1, 0)
+	}
+	return nil
+}
+
+// meetings lists the ways in which the table might say who met whom, the most
+// telling first.
+func (r *reader) meetings() (ways []grouping) {
+	games := slices.Concat(r.games, r.oneShot)
+	if r.person != nil && r.opponent != nil {
+		both := table.NewColumn("")
+		for row := range r.t.Rows {
+			a, b := r.person.At(row), r.opponent.At(row)
+			table.Set(both, row, min(a, b)+"\x00"+max(a, b))
+		}
+		ways = append(ways, r.groupBy(append(slices.Clone(games), both)...))
+	}
+	groups := r.spare(func(h vocab.Heading) bool {
+		return h.Has(vocab.Group) && !h.Has(notMoves|vocab.Seat|vocab.Move) && !slices.Contains(h.Words, "in") || slices.Contains(h.Words, "group") && slices.Contains(h.Words, "subsession")
+	})
+	// A "group" is as often a condition, which two people need not have met in.
+	if len(groups) > 0 && (len(groups[0].Values) > 4 || r.layout == perPerson || r.heading(groups[0]).Has(vocab.ID) || r.Layout == perPlayer || r.interleaved()) {
+		ways = append(ways, r.groupBy(append(slices.Clone(games), groups[0])...))
+	}
+	if len(r.oneShot) > 0 || len(games) > 0 && len(r.key) > len(games) {
+		if g := r.groupBy(games...); g.count > 1 || r.interleaved() {
+			ways = append(ways, g)
+		}
+	}
+	if r.tracks.count > 1 && (r.bots != nil || r.Layout == perPlayer || r.interleaved()) {
+		ways = append(ways, r.groupBy(games...))
+	}
+	if r.bots != nil && r.interleaved() {
+		neighbours := grouping{of: make([]int32, r.t.Rows)}
+		for row := range neighbours.of {
+			neighbours.of[row] = int32(row / 2)
+		}
+		ways = append(ways, neighbours)
+	}
+	return ways
+}
+
+// interleaved reports whether the rows take turns between tracks, two to a round.
+func (r *reader) interleaved() bool {
+	turns := 0
+	for row := 1; row < r.t.Rows; row++ {
+		if r.tracks.of[row] != r.tracks.of[row-1] && (r.round == nil || r.numbers[row] == r.numbers[row-1]) {
+			turns++
+		}
+	}
+	return 5*turns >= 2*r.t.Rows
+}
+
+// pair returns each row's partner: the other row of its meeting and round. It
+// returns nil if some round has three rows, or most have one.
+func (r *reader) pair(meetings grouping) []int32 {
+	type slot struct{ meeting, part, round int32 }
+	waiting := make(map[slot]int32, r.t.Rows/2)
+	partner := slices.Repeat([]int32{-1}, r.t.Rows)
+	paired, all := 0, 0
+	for _, run := range r.runs {
+		for _, row := range run.rows {
+			at := slot{meetings.of[row], int32(run.part), r.numbers[row]}
+			if meetings.count == 0 || r.round == nil && len(r.oneShot) > 0 {
+				at = slot{meeting: meetings.of[row]} // the meeting is the round
+			}
+			other, met := waiting[at]
+			switch all++; {
+			case !met:
+				waiting[at] = row
+			case partner[other] >= 0:
+				return nil
+			case r.theirs != nil && (r.moves[row][0] != r.moves[other][1] || r.moves[row][1] != r.moves[other][0]):
+				return nil
+			default:
+				partner[row], partner[other] = other, row
+				paired += 2
+			}
+		}
+	}
+	if 2*paired <= all {
+		return nil
+	}
+	return partner
+}
+
+func (r *reader) takeOpponentsMoves() error {
+	for _, run := range r.runs {
+		for i, row := range run.rows {
+			switch other := r.partner[row]; {
+			case other >= 0:
+				r.moves[row][1] = r.moves[other][0]
+			case r.round == nil && len(r.oneShot) == 0 && i > 0 && r.partner[run.rows[0]] >= 0 && r.moves[row][0] != rps.None:
+				return fmt.Errorf("%s: the two players have different numbers of rows, so their moves cannot be lined up. "+
+					"Name the column of rounds with --column round=NAME, or add --layout %s to read each player alone", r.t.Place(int(row)), perRound)
+			}
+		}
+	}
+	if r.layout == perRound {
+		r.layout = perPlayer
+	}
+	return nil
+}
+
+// byProgram reports whether a run is a program's side of a game, and so only
+// there to be an opponent.
+func (r *reader) byProgram(run run) bool {
+	return r.bots != nil && r.partner != nil && r.isBot[r.bots.Code(int(run.rows[0]))]
+}

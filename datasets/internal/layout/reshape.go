@@ -1,0 +1,199 @@
+package layout
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+)
+
+// reshape finds the layout, and leaves a table with a row for each round.
+func (r *reader) reshape() error {
+	if r.layout = r.Layout; r.layout == "" {
+		r.layout = r.guessLayout()
+	}
+	switch r.layout {
+	case perPerson:
+		return r.meltNumbered()
+	case perLine:
+		if columns := r.sequenceColumns(); len(columns) > 0 {
+			return r.meltSequences(columns)
+		}
+		return r.meltRows()
+	case perColumn:
+		return r.meltColumns()
+	case letterPairs:
+		return r.splitPairs()
+	case oneHotColumns:
+		return r.joinOneHot()
+	}
+	return nil
+}
+
+func (r *reader) guessLayout() string {
+	if r.native {
+		return perRound
+	}
+	mine, _ := r.givenOne(mineRole)
+	found := r.moveColumns()
+	switch several := r.sequenceColumns(); {
+	case len(several) > 0 && (len(found) == 0 || mine != nil):
+		if r.arePairs(several[0]) {
+			return letterPairs
+		}
+		return perLine
+	case mine == nil && len(r.oneHotFamilies()) > 0 && !slices.ContainsFunc(found, func(c *table.Column) bool { return r.census(c).digits == 0 }):
+		return oneHotColumns
+	case r.t.Headless && mine == nil && len(found) > 3 && (len(found) >= r.t.Rows || r.ragged(found)):
+		return perLine
+	case !r.t.Headless && r.hasNumberedMoves(found, mine):
+		return perPerson
+	}
+	return perRound
+}
+
+// ragged reports whether some row stops well short of the last column.
+func (r *reader) ragged(columns []*table.Column) bool {
+	for row := range r.t.Rows {
+		if columns[len(columns)-1].Code(row) == 0 && columns[0].Code(row) != 0 {
+			return columns[0].Code(r.t.Rows-1) != 0 && r.census(columns[len(columns)-1]).moves < r.t.Rows/2
+		}
+	}
+	return false
+}
+
+// become replaces the table by one of the given rows, with some columns gone
+// and others added.
+func (r *reader) become(rows []int32, gone func(*table.Column) bool, added ...*table.Column) error {
+	kept := slices.DeleteFunc(slices.Clone(r.t.Columns), gone)
+	if err := table.CheckSize(len(rows), len(kept)+len(added)); err != nil {
+		return fmt.Errorf("%s: %w", r.t.Name(), err)
+	}
+	t := r.t.Take(rows, kept)
+	taken := map[string]bool{}
+	for _, c := range added {
+		c.Name = Unique(c.Name, "_", taken)
+	}
+	for _, c := range t.Columns {
+		c.Name = Unique(c.Name, "_", taken)
+	}
+	t.Columns = append(t.Columns, added...)
+	r.t = t
+	return nil
+}
+
+// among returns a test for being one of the columns.
+func among(columns []*table.Column) func(*table.Column) bool {
+	set := map[*table.Column]bool{}
+	for _, c := range columns {
+		set[c] = true
+	}
+	return func(c *table.Column) bool { return set[c] }
+}
+
+// A melt lays out, a row for each round, moves that lay along the rows of a table.
+type melt struct {
+	rows, breaks []int32
+	round        *table.Column
+}
+
+func newMelt() *melt { return &melt{round: table.NewColumn(roundRole)} }
+
+// add makes a row for a round that came from a row of the old table.
+func (m *melt) add(from, round int) (row int, err error) {
+	row = len(m.rows)
+	if row == 0 || m.rows[row-1] != int32(from) {
+		m.breaks = append(m.breaks, int32(row))
+	}
+	m.rows = append(m.rows, int32(from))
+	table.Set(m.round, row, strconv.Itoa(round))
+	return row, table.CheckSize(row+1, 0)
+}
+
+func (r *reader) becomeMelt(m *melt, gone []*table.Column, added ...*table.Column) error {
+	if len(m.rows) == 0 {
+		return fmt.Errorf("%s: %w in the layout %s", r.t.Name(), ErrNoMoves, r.layout)
+	}
+	if err := r.become(m.rows, among(gone), append(added, m.round)...); err != nil {
+		return err
+	}
+	r.t.Breaks, r.t.Overlong, r.round = m.breaks, nil, m.round
+	return nil
+}
+
+// meltRows reads each row as a session with a move in each cell.
+func (r *reader) meltRows() error {
+	found := r.moveColumns()
+	if len(found) == 0 {
+		return r.noMoves()
+	}
+	// A typo must not shift the rounds, so every column from the first move counts.
+	last := slices.Index(r.t.Columns, found[len(found)-1])
+	columns := r.t.Columns[slices.Index(r.t.Columns, found[0]) : last+1]
+	for _, c := range r.t.Columns[last+1:] {
+		if n := r.census(c); !r.t.Headless || n.moves == 0 {
+			break
+		}
+		columns = append(slices.Clip(columns), c)
+	}
+	m, moves := newMelt(), table.NewColumn(mineRole)
+	for from := range r.t.Rows {
+		for i, c := range columns[:lastFilled(columns, from)+1] {
+			row, err := m.add(from, i+1)
+			if err != nil {
+				return fmt.Errorf("%s: %w", r.t.Place(from), err)
+			}
+			table.Set(moves, row, c.At(from))
+		}
+	}
+	r.mine, r.origin = moves, quoted(columns[0])+" to "+quoted(columns[len(columns)-1])
+	return r.becomeMelt(m, columns, moves)
+}
+
+func lastFilled(columns []*table.Column, row int) int {
+	last := len(columns) - 1
+	for last >= 0 && vocab.Missing(columns[last].At(row)) {
+		last--
+	}
+	return last
+}
+
+// meltColumns reads each column of moves as a session, named by its heading.
+func (r *reader) meltColumns() error {
+	found := r.moveColumns()
+	if len(found) == 0 {
+		return r.noMoves()
+	}
+	if err := table.CheckSize(r.t.Rows*len(found), 0); err != nil {
+		return fmt.Errorf("%s: %w", r.t.Name(), err)
+	}
+	ends := make([]int, len(found))
+	for i, c := range found {
+		for ends[i] = r.t.Rows; vocab.Missing(c.At(ends[i] - 1)); {
+			ends[i]--
+		}
+	}
+	var rows []int32
+	who, moves := table.NewColumn("player"), table.NewColumn(mineRole)
+	for from := range r.t.Rows {
+		for i, c := range found {
+			if from < ends[i] {
+				table.Set(who, len(rows), c.Name)
+				table.Set(moves, len(rows), c.At(from))
+				rows = append(rows, int32(from))
+			}
+		}
+	}
+	r.mine, r.origin = moves, quoted(found...)
+	return r.become(rows, among(found), who, moves)
+}
+
+func everyRow(t *table.Table) []int32 {
+	rows := make([]int32, t.Rows)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}

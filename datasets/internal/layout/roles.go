@@ -1,0 +1,223 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/internal/match"
+)
+
+// roles says what each column is for. Any but mine may be nil.
+type roles struct {
+	mine, theirs *table.Column // the moves
+	byOrder      bool          // their names did not tell them apart
+	round        *table.Column
+	games        []*table.Column // together they name a game
+	person       *table.Column
+	opponent     *table.Column
+	bots         *table.Column // marks the rows that are a program's
+	isBot        []bool        // by that column's value
+
+	reaction *table.Column
+	toMillis float64
+}
+
+func (r *reader) findRoles() error {
+	if r.native {
+		r.games, r.round, r.mine, r.theirs = r.t.Columns[:1], r.t.Columns[1], r.t.Columns[2], r.t.Columns[3]
+		if r.round.Blank() {
+			r.round = nil
+		}
+		return nil
+	}
+	if r.mine == nil {
+		if err := r.findSides(); err != nil {
+			return err
+		}
+	}
+	if r.round == nil {
+		r.round = r.choose(roundRole, func() *table.Column { return cmp.Or(r.namedRound(), r.countingColumn()) })
+	}
+	r.findBots()
+	r.person = r.choose(match.PlayerColumn, func() *table.Column { return r.idColumn(true) })
+	r.opponent = r.choose(match.OpponentColumn, func() *table.Column { return r.idColumn(false) })
+	if _, set := r.Columns[sessionRole]; set {
+		r.games, _ = r.given(sessionRole)
+	} else {
+		r.games = r.spare(func(h vocab.Heading) bool { return h.Only(vocab.Game, vocab.ID|vocab.Count) })
+	}
+	r.findReaction()
+	return nil
+}
+
+// choose returns the column that --column gives a role, or else a guess.
+func (r *reader) choose(role string, guess func() *table.Column) *table.Column {
+	if c, set := r.givenOne(role); set {
+		return c
+	}
+	return guess()
+}
+
+// spare returns the columns with such a name that hold something and have no role yet.
+func (r *reader) spare(named func(vocab.Heading) bool) []*table.Column {
+	return r.columns(func(c *table.Column, h vocab.Heading) bool {
+		return named(h) && !c.Blank() && !r.hasOtherRole(c) &&
+			!slices.Contains([]*table.Column{r.mine, r.theirs, r.round, r.person, r.opponent, r.bots}, c)
+	})
+}
+
+// isMine reports whether a name belongs with the player's moves. They may be
+// the second player's, if --column says so.
+func (r *reader) isMine(h vocab.Heading) bool { return h.Side() > 0 == (r.sideOf(r.mine) > 0) }
+
+// namedRound returns the column that is named for the round. Of several, such
+// as a round and a trial, it takes the one that changes most often.
+func (r *reader) namedRound() *table.Column {
+	found := r.spare(func(h vocab.Heading) bool {
+		return h.Only(vocab.Round, vocab.Count|vocab.ID|vocab.Game|vocab.Block) ||
+			h.Only(vocab.Round, vocab.Count|vocab.Unknown) && h.Has(vocab.Count) && len(h.Words) > 2
+	})
+	found = slices.DeleteFunc(found, func(c *table.Column) bool {
+		values := sample(c)
+		return 2*len(slices.DeleteFunc(slices.Clone(values), func(v string) bool { _, ok := roundNumber(v); return !ok })) < max(1, len(values))
+	})
+	if len(found) == 0 {
+		return nil
+	}
+	changes := func(c *table.Column) (n int) {
+		for row := 1; row < r.t.Rows; row++ {
+			if c.Code(row) != c.Code(row-1) {
+				n++
+			}
+		}
+		return n
+	}
+	return slices.MaxFunc(found, func(a, b *table.Column) int { return cmp.Compare(changes(a), changes(b)) })
+}
+
+// countingColumn returns a column, whatever its name, that counts up from 0 or
+// 1 and starts again.
+func (r *reader) countingColumn() *table.Column {
+	for _, c := range r.spare(func(h vocab.Heading) bool { return !h.Has(notMoves) }) {
+		if c.At(0) != "0" && c.At(0) != "1" {
+			continue
+		}
+		first, _ := strconv.Atoi(c.At(0))
+		last, restarts, skips, row := first, 0, 0, 1
+		for ; row < r.t.Rows; row++ {
+			n, err := strconv.Atoi(c.At(row))
+			if err != nil || n <= last && (n != first || last < first+2) {
+				break
+			}
+			if n == first {
+				restarts++
+			} else if n > last+1 {
+				skips++
+			}
+			last = n
+		}
+		if row == r.t.Rows && restarts > 0 && 10*skips <= row {
+			return c
+		}
+	}
+	return nil
+}
+
+// idColumn returns the column that names the player, or the opponent.
+func (r *reader) idColumn(own bool) *table.Column {
+	found := r.spare(func(h vocab.Heading) bool {
+		return h.Only(vocab.Person|vocab.Own|vocab.Other|vocab.Machine, vocab.Sides|vocab.ID|vocab.Count) && r.isMine(h) == own
+	})
+	found = slices.DeleteFunc(found, func(c *table.Column) bool {
+		h := r.heading(c)
+		return slices.Contains(h.Words, "is") || slices.Contains(h.Words, "n") || r.census(c).moves > r.t.Rows/2 && !h.Has(vocab.ID) && !r.comesInRuns(c) && !r.Coding.HasDigits()
+	})
+	if len(found) == 0 && own {
+		// A bare "id" or "name" is the player's, unless it just numbers the rows.
+		found = slices.DeleteFunc(r.spare(func(h vocab.Heading) bool { return h.Only(vocab.ID, 0) }), func(c *table.Column) bool {
+			return len(c.Values) > r.t.Rows || slices.Contains(r.heading(c).Words, "label")
+		})
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	filled := func(c *table.Column) (n int) {
+		for _, count := range c.Tally() {
+			n += count
+		}
+		return n
+	}
+	return slices.MaxFunc(found, func(a, b *table.Column) int {
+		return cmp.Or(cmp.Compare(filled(a), filled(b)), cmp.Compare(len(a.Values), len(b.Values)))
+	})
+}
+
+// findBots looks for a column that tells programs from people: by a tick under
+// a name such as is_bot, or by values such as "computer".
+func (r *reader) findBots() {
+	for _, c := range r.spare(func(h vocab.Heading) bool { return h.Only(vocab.Machine|vocab.Own, vocab.Person) }) {
+		isBot, ticks := make([]bool, len(c.Values)), len(c.Values) <= 8
+		for code := 1; code < len(c.Values) && ticks; code++ {
+			var tick bool
+			tick, ticks = vocab.Bool(c.Values[code])
+			isBot[code] = tick == r.heading(c).Has(vocab.Machine)
+		}
+		if ticks && slices.Contains(isBot, true) {
+			r.bots, r.isBot = c, isBot
+			return
+		}
+	}
+	for _, c := range r.spare(func(h vocab.Heading) bool { return h.Only(vocab.Seat|vocab.Person, vocab.ID) }) {
+		isBot := make([]bool, len(c.Values))
+		for code, v := range c.Values[:min(len(c.Values), 10_000)] {
+			h := vocab.ParseHeading(v)
+			isBot[code] = h.Has(vocab.Machine) && len(h.Words) <= 3 && !h.Has(vocab.Own) && !slices.Contains(h.Words, "pc") || h.Only(vocab.Machine|vocab.Other, 0)
+		}
+		if slices.Contains(isBot, true) {
+			r.isBot = isBot
+			r.bots = c
+			if r.heading(c).Has(vocab.Seat) {
+				return
+			}
+			// The column names the people too, so it must stay free for that role.
+			r.bots = c.Take(everyRow(r.t))
+			return
+		}
+	}
+}
+
+// findReaction looks for the player's reaction time, in a unit that its name
+// gives or that its size leaves in no doubt.
+func (r *reader) findReaction() {
+	if c, set := r.givenOne(ReactionRole); set {
+		r.reaction, r.toMillis = c, 1
+		return
+	}
+	found := r.spare(func(h vocab.Heading) bool {
+		allowed := vocab.Sides | vocab.Move | vocab.Time | vocab.Millis | vocab.Seconds
+		timed := h.Only(vocab.Time, allowed) && (slices.Contains(h.Words, "response") || slices.Contains(h.Words, "decision"))
+		return (timed || h.Only(vocab.Reaction, allowed)) && r.isMine(h)
+	})
+	if len(found) != 1 {
+		return
+	}
+	var times []float64
+	for _, v := range found[0].Values[:min(len(found[0].Values), 1000)] {
+		if x, isNumber := vocab.Number(v); isNumber && x > 0 {
+			times = append(times, x)
+		}
+	}
+	slices.Sort(times)
+	switch h := r.heading(found[0]); {
+	case len(times) == 0:
+	case h.Has(vocab.Millis):
+		r.reaction, r.toMillis = found[0], 1
+	case h.Has(vocab.Seconds), times[len(times)/2] < 20 && r.sideOf(r.mine) <= 2: // nobody reacts in 20 ms
+		r.reaction, r.toMillis = found[0], 1000
+	case times[len(times)/2] >= 150 && times[len(times)/2] < 60_000: // nor ponders for minutes
+		r.reaction, r.toMillis = found[0], 1
+	}
+}

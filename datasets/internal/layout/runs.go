@@ -1,0 +1,147 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/datasets/rps"
+)
+
+// A run is the rows of one session, in order of round.
+type run struct {
+	rows  []int32
+	part  int   // how many runs came before it in its track
+	first int32 // its earliest row in the table
+}
+
+// findRuns cuts each track where it starts again, and puts its rounds in order.
+func (r *reader) findRuns() error {
+	broken := make([]bool, r.t.Rows+1)
+	for _, row := range r.t.Breaks {
+		broken[row] = true
+	}
+	for _, rows := range r.members(r.tracks) {
+		for part, rows := range r.cut(rows, broken) {
+			first := rows[0]
+			if part > 0 {
+				if r.restarts = true; len(r.key) > 0 {
+					r.remark("Started # within an id, where the rounds begin again", "new session", 1, int(first))
+				}
+			}
+			rows, err := r.ordered(rows)
+			if err != nil {
+				return err
+			}
+			if r.runs = append(r.runs, run{rows, part, first}); len(r.runs) > 2*table.MaxSessions {
+				return fmt.Errorf("%s: %w", r.t.Place(int(first)), table.TooMany(table.MaxSessions, "sessions"))
+			}
+		}
+	}
+	slices.SortFunc(r.runs, func(a, b run) int { return cmp.Compare(a.first, b.first) })
+	return nil
+}
+
+// cut returns a track's runs.
+func (r *reader) cut(rows []int32, broken []bool) (parts [][]int32) {
+	if len(rows) == 0 {
+		return nil
+	}
+	starts := func(i int) bool { return broken[rows[i]] && len(r.games)+len(r.oneShot) == 0 }
+	if r.round != nil {
+		if !r.hasRepeat(rows) {
+			return [][]int32{rows}
+		}
+		starts = r.restartTest(rows, broken)
+	}
+	from := 0
+	for i := 1; i < len(rows); i++ {
+		if starts(i) {
+			parts, from = append(parts, rows[from:i]), i
+		}
+	}
+	return append(parts, rows[from:])
+}
+
+// restartTest returns a test for a return to the first round that is followed
+// by the second. Any other repeat of a round is a duplicate.
+func (r *reader) restartTest(rows []int32, broken []bool) func(int) bool {
+	number := func(i int) int32 { return r.numbers[rows[i]] }
+	first := number(0)
+	for i := range rows {
+		first = min(first, number(i))
+	}
+	returns := func(i int) bool {
+		next := i + 1
+		for next < len(rows) && next < i+3 && number(next) == first && r.moves[rows[next]] == r.moves[rows[i]] {
+			next++ // the row was saved twice
+		}
+		return number(i) == first && number(i-1) > first && next < len(rows) && number(next) == first+1
+	}
+	// Where restarts are the only mark of a game, some games last one round.
+	sure := 0
+	for i := 1; i < len(rows) && len(r.games) == 0; i++ {
+		if returns(i) {
+			sure++
+		}
+	}
+	return func(i int) bool {
+		return returns(i) || broken[rows[i]] && number(i) <= number(i-1) || sure >= 3 && number(i) == first
+	}
+}
+
+// ordered sorts a run's rows by round, and leaves one row for each.
+func (r *reader) ordered(rows []int32) ([]int32, error) {
+	if r.round == nil {
+		for i, row := range rows {
+			r.numbers[row] = int32(i + 1)
+		}
+		return rows, nil
+	}
+	byRound := func(a, b int32) int { return cmp.Or(cmp.Compare(r.numbers[a], r.numbers[b]), cmp.Compare(a, b)) }
+	if !slices.IsSortedFunc(rows, byRound) {
+		r.remark("Sorted the rounds of #, which were out of order", "session", 1, int(rows[0]))
+		slices.SortFunc(rows, byRound)
+	}
+	kept, spoiled := rows[:1], false
+	for _, row := range rows[1:] {
+		last := &kept[len(kept)-1]
+		switch empty := ([2]rps.Move{}); {
+		case r.numbers[row] != r.numbers[*last]:
+			kept, spoiled = append(kept, row), false
+		case spoiled:
+		case r.moves[row] == r.moves[*last] && r.moves[row] != empty:
+			r.remark("Dropped # that gave a round and its moves a second time", "row", 1, int(row))
+		case r.moves[row] == empty: // a screen of the same round, without a choice
+		case r.moves[*last] == empty:
+			*last = row
+		default:
+			problem := fmt.Sprintf("round %s is here again with other moves than at %s", r.round.At(int(row)), r.t.Place(int(*last)))
+			if err := r.bad(int(row), problem, r.fixesForRepeat()...); err != nil {
+				return nil, err
+			}
+			r.moves[*last], spoiled = empty, true
+		}
+	}
+	return kept, nil
+}
+
+func (r *reader) fixesForRepeat() []string {
+	if r.SkipBad {
+		return nil
+	}
+	spare := r.spare(func(h vocab.Heading) bool { return !h.Has(notMoves) })
+	switch c := r.tellsApart(spare[:min(len(spare), 30)]); {
+	case c == nil:
+		return []string{
+			"name the columns that tell sessions apart with --column session=A+B",
+			"number the rows in order with --column round=",
+		}
+	case r.theirs == nil && r.person == nil:
+		return []string{"if " + quoted(c) + " tells players apart, add " + columnFlag("player", c)}
+	default:
+		return []string{"if " + quoted(c) + " tells sessions apart, add " + columnFlag(sessionRole, append(slices.Clone(r.key), c)...)}
+	}
+}

@@ -1,0 +1,157 @@
+package layout
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+)
+
+// sample returns some of a column's values that are not missing.
+func sample(c *table.Column) []string {
+	const enough = 50
+	return slices.DeleteFunc(slices.Clone(c.Values[:min(len(c.Values), enough)]), vocab.Missing)
+}
+
+// holdsSeveral reports whether most of a column's cells hold more than one move.
+func (r *reader) holdsSeveral(c *table.Column) bool {
+	values := sample(c)
+	several := 0
+	for _, v := range values {
+		if _, isMove := r.Coding.Move(v); !isMove && r.Coding.LooksLikeMoves(v) {
+			several++
+		}
+	}
+	// A column that just says "rps" names the game.
+	return 2*several >= len(values) && several > 0 && (len(values) > 1 || r.t.Rows == 1 || len(r.t.Columns) == 1 || r.heading(c).Has(vocab.Move|vocab.Sides))
+}
+
+// sequenceColumns returns the columns that hold several moves in a cell.
+func (r *reader) sequenceColumns() []*table.Column {
+	mine, _ := r.givenOne(mineRole)
+	theirs, theirsSet := r.givenOne(theirsRole)
+	if mine != nil && !r.holdsSeveral(mine) {
+		return nil
+	}
+	found := r.columns(func(c *table.Column, h vocab.Heading) bool {
+		if c == mine || c == theirs {
+			return true
+		}
+		other := r.Coding.HasDigits() && h.Has(vocab.ID|vocab.Count|vocab.Round) && !h.Has(vocab.Move)
+		return !h.Has(notMoves&^vocab.Derived) && !other && !r.hasOtherRole(c) && (mine == nil || !theirsSet) && r.holdsSeveral(c)
+	})
+	if mine == nil && len(found) == 1 && found[0] == theirs {
+		return nil
+	}
+	return found
+}
+
+func (r *reader) arePairs(c *table.Column) bool {
+	values, pairs := sample(c), 0
+	for _, v := range values {
+		if tokens, _ := r.Coding.Tokens(v); len(tokens) == 2 {
+			pairs++
+		} else if len(tokens) > 3 {
+			return false
+		}
+	}
+	return 2*pairs > len(values)
+}
+
+// splitPairs reads a column with both sides' moves in each cell.
+func (r *reader) splitPairs() error {
+	found := r.sequenceColumns()
+	if mine, _ := r.givenOne(mineRole); mine != nil {
+		found = []*table.Column{mine}
+	}
+	if len(found) == 0 {
+		return r.noMoves()
+	} else if len(found) > 1 {
+		return r.tooManySides(found)
+	}
+	half := func(name string, side int) *table.Column {
+		c := found[0].Map(func(v string) string {
+			if tokens, _ := r.Coding.Tokens(v); len(tokens) == 2 && !vocab.Missing(v) {
+				return tokens[side]
+			} else if side == 1 || vocab.Missing(v) {
+				return ""
+			}
+			return v + " (as a pair)"
+		}).Take(everyRow(r.t))
+		c.Name = name
+		return c
+	}
+	r.mine, r.theirs, r.origin = half(mineRole, 0), half(theirsRole, 1), quoted(found...)
+	return r.become(everyRow(r.t), among(found), r.mine, r.theirs)
+}
+
+// meltSequences reads each row as a session, with all of a side's moves in one cell.
+func (r *reader) meltSequences(found []*table.Column) error {
+	sides, err := r.sequenceSides(found)
+	if err != nil {
+		return err
+	}
+	m, mine, theirs := newMelt(), table.NewColumn(mineRole), table.NewColumn(theirsRole)
+	for from := range r.t.Rows {
+		own, other, err := r.sequencesIn(sides, from)
+		if err != nil {
+			return err
+		}
+		for i, token := range own {
+			row, err := m.add(from, i+1)
+			if err != nil {
+				return fmt.Errorf("%s: %w", r.t.Place(from), err)
+			}
+			if table.Set(mine, row, token); other != nil {
+				table.Set(theirs, row, other[i])
+			}
+		}
+	}
+	r.mine, r.origin = mine, quoted(sides...)
+	if theirs.Blank() {
+		return r.becomeMelt(m, sides, mine)
+	}
+	r.theirs = theirs
+	return r.becomeMelt(m, sides, mine, theirs)
+}
+
+// sequenceSides puts the player's column before the opponent's.
+func (r *reader) sequenceSides(found []*table.Column) ([]*table.Column, error) {
+	mine, _ := r.givenOne(mineRole)
+	theirs, theirsSet := r.givenOne(theirsRole)
+	switch {
+	case len(found) > 2:
+		return nil, r.tooManySides(found)
+	case len(found) == 1:
+		return found, nil
+	case found[1] == mine, found[0] == theirs, mine == nil && theirs == nil && r.sideOf(found[0]) > r.sideOf(found[1]):
+		found = []*table.Column{found[1], found[0]}
+	}
+	if theirsSet && theirs == nil {
+		return found[:1], nil
+	}
+	return found, nil
+}
+
+// sequencesIn returns a row's moves, and the opponent's if it has them.
+func (r *reader) sequencesIn(sides []*table.Column, row int) (own, other []string, err error) {
+	if vocab.Missing(sides[0].At(row)) {
+		return nil, nil, nil
+	}
+	own, paired := r.Coding.Tokens(sides[0].At(row))
+	switch {
+	case len(sides) == 2 && !vocab.Missing(sides[1].At(row)):
+		if other, _ = r.Coding.Tokens(sides[1].At(row)); len(other) != len(own) {
+			problem := fmt.Sprintf("%s holds %d moves and %s holds %d, so they cannot be lined up", quoted(sides[0]), len(own), quoted(sides[1]), len(other))
+			return own, nil, r.bad(row, problem)
+		}
+	case paired:
+		for i := range len(own) / 2 {
+			other = append(other, own[2*i+1])
+			own[i] = own[2*i]
+		}
+		own = own[:len(other)]
+	}
+	return own, other, nil
+}

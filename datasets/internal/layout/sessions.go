@@ -1,0 +1,301 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/match"
+)
+
+// An extra is a column that the sessions keep.
+type extra struct {
+	name      string
+	column    *table.Column
+	fromOther bool // it is read from the opponent's row
+}
+
+// sessions turns the runs of the people into sessions.
+func (r *reader) sessions() (*Log, error) {
+	runs := slices.DeleteFunc(slices.Clone(r.runs), r.byProgram)
+	if !slices.ContainsFunc(runs, r.isChosen) {
+		runs = r.runs // programs are all there is, or all that --where asks for
+	}
+	ids, extras, unanswered := r.sessionIDs(runs), r.extras(), r.unanswered()
+	log := &Log{}
+	for _, e := range extras {
+		log.Columns = append(log.Columns, e.name)
+	}
+	kept := 0
+	for i, run := range runs {
+		rows := r.roundsOf(run, unanswered)
+		if len(rows) == 0 {
+			continue
+		}
+		s := rps.Session{ID: ids[i], Rounds: make([]rps.Round, len(rows))}
+		for j, row := range rows {
+			if row >= 0 {
+				s.Rounds[j] = rps.Round{Number: r.numbers[row], Player: r.moves[row][0], Opponent: r.moves[row][1]}
+			} else {
+				s.Rounds[j] = rps.Round{Number: r.numbers[^row], Opponent: r.moves[^row][0]}
+			}
+		}
+		if len(extras) > 0 {
+			s.Columns = make(map[string]rps.Column, len(extras))
+		}
+		for _, e := range extras {
+			s.Columns[e.name] = r.values(e, rows)
+			kept += len(s.Columns[e.name])
+			if err := table.CheckSessions(len(log.Sessions)+1, 0, kept); err != nil {
+				return nil, fmt.Errorf("%s: %w", r.t.Name(), err)
+			}
+		}
+		if r.wanted(&s) {
+			log.Sessions = append(log.Sessions, s)
+		}
+	}
+	switch {
+	case len(log.Sessions) > 0:
+		return log, nil
+	case len(r.Where) > 0:
+		return nil, fmt.Errorf("%s: %w", r.t.Name(), ErrNoMatch)
+	}
+	return nil, fmt.Errorf("%s: %w with a move", r.t.Name(), ErrEmpty)
+}
+
+func (r *reader) isChosen(run run) bool {
+	return r.chosen == nil || slices.ContainsFunc(run.rows, func(row int32) bool { return r.chosen[row] })
+}
+
+// wanted applies what --where says of a name that only the sessions have.
+func (r *reader) wanted(s *rps.Session) bool {
+	for name, values := range r.Where {
+		value, _ := s.Value(name)
+		if name == sessionRole {
+			value = s.ID
+		}
+		if ofSession(name) && columnNamed(r.t, name) == nil && !slices.Contains(values, value) {
+			return false
+		}
+	}
+	return true
+}
+
+// unanswered finds the rounds for which a player has no row though their one
+// opponent has. It lists the opponent's rows under the player's earliest row.
+func (r *reader) unanswered() map[int32][]int32 {
+	if r.partner == nil || r.round == nil {
+		return nil
+	}
+	runOf := make([]int32, r.t.Rows)
+	for _, run := range r.runs {
+		for _, row := range run.rows {
+			runOf[row] = run.first
+		}
+	}
+	unanswered := map[int32][]int32{}
+	for _, run := range r.runs {
+		var alone, met []int32
+		for _, row := range run.rows {
+			if other := r.partner[row]; other < 0 {
+				alone = append(alone, row)
+			} else if len(met) < 2 && !slices.Contains(met, runOf[other]) {
+				met = append(met, runOf[other])
+			}
+		}
+		if len(met) == 1 && len(alone) > 0 {
+			unanswered[met[0]] = append(unanswered[met[0]], alone...)
+		}
+	}
+	return unanswered
+}
+
+// roundsOf returns the rows of a session. An opponent's row that stands in for
+// a missing one is given as its complement, which is negative.
+func (r *reader) roundsOf(run run, unanswered map[int32][]int32) []int32 {
+	rows := run.rows
+	if r.chosen != nil {
+		rows = slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !r.chosen[row] })
+	}
+	hasMove := func(row int32) bool { return r.moves[row] != [2]rps.Move{} }
+	if len(rows) > 0 && !r.native && !slices.ContainsFunc(rows, hasMove) {
+		r.remark("Left out # without any move", "session", 1, int(run.first))
+		return nil
+	}
+	for r.round == nil && !r.native && len(rows) > 0 && !hasMove(rows[len(rows)-1]) {
+		rows = rows[:len(rows)-1] // what follows the game is no part of it
+	}
+	if others := unanswered[run.first]; len(others) > 0 && len(rows) == len(run.rows) {
+		rows = slices.Clone(rows)
+		for _, row := range others {
+			rows = append(rows, ^row)
+		}
+		number := func(row int32) int32 { return r.numbers[max(row, ^row)] }
+		slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(number(a), number(b)) })
+		rows = slices.CompactFunc(rows, func(a, b int32) bool { return number(a) == number(b) })
+	}
+	return rows
+}
+
+// sessionIDs names the runs by as little of the key as tells them apart. A game
+// between two people is named once for each: game/player.
+func (r *reader) sessionIDs(runs []run) []string {
+	spell := func(run run, columns []*table.Column) string {
+		parts := make([]string, len(columns))
+		for i, c := range columns {
+			parts[i] = c.At(int(run.first))
+		}
+		return strings.Join(parts, "/")
+	}
+	sharing := func(columns []*table.Column) (tracks map[string]int, shared bool) {
+		tracks = make(map[string]int, len(runs))
+		for _, run := range runs {
+			if run.part == 0 {
+				name := spell(run, columns)
+				tracks[name]++
+				shared = shared || tracks[name] > 1
+			}
+		}
+		return tracks, shared
+	}
+	short, tracks := r.key, map[string]int(nil)
+	if _, named := r.Columns[sessionRole]; len(r.games) > 0 && (named || r.partner != nil) {
+		short = r.games
+		tracks, _ = sharing(short)
+	} else if len(r.key) > 1 {
+		for i := range r.key {
+			if _, shared := sharing(r.key[i : i+1]); !shared {
+				short = r.key[i : i+1]
+				break
+			}
+		}
+	}
+	ids, taken := make([]string, len(runs)), make(map[string]bool, len(runs))
+	for i, run := range runs {
+		id := spell(run, short)
+		switch {
+		case tracks[id] > 1:
+			id = spell(run, r.key)
+		case id == "" && len(runs) == 1:
+			continue
+		case id == "":
+			id, run.part = strconv.Itoa(i+1), 0
+		}
+		if run.part > 0 {
+			id += "#" + strconv.Itoa(run.part+1)
+		}
+		ids[i] = Unique(id, "#", taken)
+	}
+	return ids
+}
+
+// extras lists the columns to keep: first those with a role, under the role's
+// name, then all the others that are not the four of every log.
+func (r *reader) extras() []extra {
+	var extras []extra
+	taken := map[string]bool{sessionRole: true, roundRole: true, mineRole: true, theirsRole: true}
+	used := map[*table.Column]bool{r.mine: true, r.theirs: true, r.round: true, r.reaction: true}
+	add := func(role string, c *table.Column, fromOther bool) {
+		if c != nil {
+			extras = append(extras, extra{Unique(role, "_", taken), c, fromOther})
+			used[c] = used[c] || strings.EqualFold(c.Name, role)
+		}
+	}
+	if !r.native {
+		if r.namesPeople() {
+			add(match.PlayerColumn, r.person, false)
+			if r.opponent == nil && r.partner != nil {
+				add(match.OpponentColumn, r.person, true)
+			}
+		}
+		add(match.OpponentColumn, r.opponent, false)
+		seed, _ := r.givenOne(match.SeedColumn)
+		add(match.SeedColumn, seed, false)
+		add(ReactionRole, r.milliseconds(), false)
+		timestamp, _ := r.givenOne("timestamp")
+		add("timestamp", timestamp, false)
+		taken[match.PlayerColumn], taken[ReactionRole] = true, true // a column must earn these names
+	}
+	for _, c := range r.t.Columns {
+		if !used[c] && (len(r.games) != 1 || c != r.games[0] || !strings.EqualFold(c.Name, sessionRole)) {
+			extras = append(extras, extra{name: Unique(c.Name, "_", taken), column: c})
+		}
+	}
+	return extras
+}
+
+// namesPeople reports whether the player's column holds ids, and not seats such
+// as 1 and 2, which different people take in different games.
+func (r *reader) namesPeople() bool {
+	if _, set := r.Columns[match.PlayerColumn]; set || r.person == nil {
+		return r.person != nil
+	}
+	return len(r.person.Values) > 3 || slices.ContainsFunc(r.person.Values[1:], func(v string) bool {
+		h := vocab.ParseHeading(v)
+		seat := h.Only(vocab.Sides, 0) || v == "0"
+		return !seat || r.partner == nil && h.Has(vocab.First|vocab.Second)
+	})
+}
+
+// milliseconds returns the reaction times as a native log has them.
+func (r *reader) milliseconds() *table.Column {
+	if r.reaction == nil {
+		return nil
+	}
+	return r.reaction.Map(func(v string) string {
+		if x, isNumber := vocab.Number(v); isNumber {
+			return strconv.FormatFloat(math.Round(x*r.toMillis*1e3)/1e3, 'f', -1, 64)
+		}
+		return ""
+	})
+}
+
+// values returns an extra column's cells for the rounds of a session, or the
+// one value that they all have.
+func (r *reader) values(e extra, rows []int32) rps.Column {
+	cell := func(row int32) (value string, present bool) {
+		switch {
+		case !e.fromOther && row >= 0:
+			return e.column.At(int(row)), true
+		case e.fromOther && row < 0:
+			return e.column.At(int(^row)), true
+		case e.fromOther && r.partner[row] >= 0:
+			return e.column.At(int(r.partner[row])), true
+		}
+		return "", false
+	}
+	only, seen, constant := "", false, true
+	for i := 0; i < len(rows) && constant; i++ {
+		if v, present := cell(rows[i]); present {
+			constant, only, seen = !seen || v == only, v, true
+		}
+	}
+	if constant {
+		// What describes a program, such as its strategy, may be on its rows alone.
+		if other := r.programFacing(rows); other && !e.fromOther && vocab.Missing(only) {
+			if theirs := r.values(extra{column: e.column, fromOther: true}, rows); len(theirs) == 1 && !r.heading(e.column).Has(notMoves|vocab.Person) {
+				return theirs
+			}
+		}
+		return rps.Column{only}
+	}
+	values := make(rps.Column, len(rows))
+	for i, row := range rows {
+		values[i], _ = cell(row)
+	}
+	return values
+}
+
+func (r *reader) programFacing(rows []int32) bool {
+	if r.partner == nil || r.bots == nil {
+		return false
+	}
+	i := slices.IndexFunc(rows, func(row int32) bool { return row >= 0 && r.partner[row] >= 0 })
+	return i >= 0 && r.isBot[r.bots.Code(int(r.partner[rows[i]]))]
+}

@@ -1,0 +1,212 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/datasets/rps"
+)
+
+// notMoves is what the name of a column of this round's moves never speaks of.
+const notMoves = vocab.Derived | vocab.Result | vocab.Score | vocab.Reaction | vocab.Time | vocab.Millis
+
+// A census counts what a column's cells hold.
+type census struct {
+	moves    int // cells that are a move
+	digits   int // those of them written as a number
+	others   int // cells that are neither a move nor missing
+	distinct int // the different values of both kinds
+	seen     [4]bool
+}
+
+func (r *reader) census(c *table.Column) (n census) {
+	const mostSpellings = 2000 // a column with more holds something else
+	if len(c.Values) > mostSpellings {
+		return census{others: len(c.Values), distinct: len(c.Values)}
+	}
+	for code, count := range c.Tally() {
+		switch m, known := r.Coding.Move(c.Values[code]); {
+		case !known:
+			n.others += count
+			n.distinct++
+		case m != rps.None:
+			n.moves += count
+			n.distinct++
+			n.seen[m] = true
+			if _, isNumber := vocab.Number(c.Values[code]); isNumber {
+				n.digits += count
+			}
+		}
+	}
+	return n
+}
+
+// holdsMoves reports whether a column's cells are single moves, going by the
+// cells and, for digits, by its name too.
+func (r *reader) holdsMoves(c *table.Column) bool {
+	n, h := r.census(c), r.heading(c)
+	if 2*n.digits > n.moves {
+		if h.Has(vocab.Move) {
+			return n.moves > 0 && n.distinct <= 12
+		}
+		return n.moves >= 4*n.others && !h.Only(vocab.Round|vocab.Game|vocab.Block|vocab.Group|vocab.Seat|vocab.ID|vocab.Count, ^vocab.Move) &&
+			(n.distinct > 1 || h.Has(vocab.Sides) || r.t.Headless) && !r.comesInRuns(c)
+	}
+	all := n.seen[rps.Rock] && n.seen[rps.Paper] && n.seen[rps.Scissors]
+	return n.moves > 0 && (n.moves >= n.others || n.distinct <= 30 && (all && h.Has(vocab.Sides) || h.Has(vocab.Move))) &&
+		(n.distinct > 1 || h.Has(vocab.Move|vocab.Sides) || r.t.Rows < 10 || utf8.RuneCountInString(c.Values[1]) > 1 || r.t.Headless)
+}
+
+// comesInRuns reports whether a column keeps each value for one long stretch,
+// as an id does.
+func (r *reader) comesInRuns(c *table.Column) bool {
+	const typical = 3 // rows in a run, at the least
+	runs := 1
+	for row := 1; row < r.t.Rows; row++ {
+		if c.Code(row) != c.Code(row-1) {
+			runs++
+		}
+	}
+	return runs == len(c.Values)-1 && typical*runs <= r.t.Rows
+}
+
+// moveColumns returns the columns that hold this round's moves.
+func (r *reader) moveColumns() []*table.Column {
+	found := r.columns(func(c *table.Column, h vocab.Heading) bool {
+		return !h.Has(notMoves) && !r.hasOtherRole(c) && r.holdsMoves(c)
+	})
+	// Digits could be anything, so they give way to words and to telling names.
+	vague := func(c *table.Column) bool {
+		n, h := r.census(c), r.heading(c)
+		return 2*n.digits > n.moves && !h.Has(vocab.Move) && !h.Only(vocab.Own|vocab.Other|vocab.Machine, vocab.Sides)
+	}
+	if sure := slices.DeleteFunc(slices.Clone(found), vague); len(sure) > 1 || len(sure) == 1 && r.heading(sure[0]).Side() <= 0 {
+		return sure
+	}
+	return found
+}
+
+// hasOtherRole reports whether --column says that a column holds no moves.
+func (r *reader) hasOtherRole(c *table.Column) bool {
+	for role := range r.Columns {
+		if given, _ := r.given(role); role != mineRole && role != theirsRole && slices.Contains(given, c) {
+			return true
+		}
+	}
+	return false
+}
+
+// codedColumns returns the columns whose names promise moves that their cells
+// do not spell in any known way.
+func (r *reader) codedColumns() []*table.Column {
+	return r.columns(func(c *table.Column, h vocab.Heading) bool {
+		named := h.Only(vocab.Move, vocab.Sides|vocab.Count|vocab.ID|vocab.Round|vocab.Unknown) && (!h.Has(vocab.Unknown) || h.Has(vocab.Sides))
+		if !named && !h.Only(vocab.Sides, 0) || r.hasOtherRole(c) {
+			return false
+		}
+		n := r.census(c)
+		if named {
+			return n.others > n.moves && n.distinct <= 12 && !r.holdsMoves(c) && !r.holdsSeveral(c)
+		}
+		return n.others > n.moves && n.distinct >= 3 && n.distinct <= 4 && !r.comesInRuns(c) && !slices.ContainsFunc(c.Values, func(v string) bool {
+			return vocab.Letter(v) == "" && !vocab.Missing(v)
+		})
+	})
+}
+
+// findSides decides which column holds the player's moves, and which the
+// opponent's if any does.
+func (r *reader) findSides() error {
+	mine, mineSet := r.givenOne(mineRole)
+	theirs, theirsSet := r.givenOne(theirsRole)
+	found := r.withoutCopies(r.moveColumns())
+	for _, c := range r.codedColumns() {
+		// Better to refuse its codes than to lose a side without a word.
+		h := r.heading(c)
+		if len(found) < 2 && (h.Has(vocab.Move) || h.Side() > 0 || len(found) == 0 || r.heading(found[0]).Side() > 0) &&
+			!slices.ContainsFunc(found, func(f *table.Column) bool { return h.Side() <= 0 && r.heading(f).Side() <= 0 && r.holdsMoves(f) }) {
+			found = append(found, c)
+		}
+	}
+	found = slices.DeleteFunc(found, func(c *table.Column) bool { return c == mine || c == theirs })
+	slices.SortStableFunc(found, func(a, b *table.Column) int { return cmp.Compare(r.sideOf(a), r.sideOf(b)) })
+	tied := func(i, j int) bool { return len(found) > 1 && r.sideOf(found[i]) == r.sideOf(found[j]) }
+
+	if !mineSet {
+		switch {
+		case len(found) == 0:
+			return r.noMoves()
+		case len(found) == 1 && r.sideOf(found[0]) > 2 && theirs == nil:
+			return fmt.Errorf("%s: %s seems to hold the opponent's moves, and no column the player's. Name theirs with --column player_move=NAME",
+				r.t.Name(), quoted(found[0]))
+		case tied(0, 1) && (len(found) > 2 || theirs != nil || r.layout == perPerson && r.sideOf(found[0]) != 0):
+			return r.tooManySides(found)
+		}
+		r.byOrder = tied(0, 1)
+		mine, found = found[0], found[1:]
+	}
+	if n := len(found); !theirsSet && n > 0 {
+		// Two columns of one person's, such as the key and the move, are not two sides.
+		if tied(n-1, max(0, n-2)) || !r.byOrder && !mineSet && r.sideOf(found[n-1]) < 0 && r.sideOf(found[n-1]) != -2 {
+			return r.tooManySides(append([]*table.Column{mine}, found...))
+		}
+		theirs = found[n-1]
+	}
+	r.mine, r.theirs = mine, theirs
+	return nil
+}
+
+func (r *reader) sideOf(c *table.Column) int { return r.heading(c).Side() }
+
+func (r *reader) tooManySides(found []*table.Column) error {
+	return fmt.Errorf("%s: %s all hold moves, and their names do not say whose. Choose with %s %s; "+
+		"or add --layout %s if each row is a session, or --layout %s if each column is",
+		r.t.Name(), quoted(found...), columnFlag(mineRole, found[0]), columnFlag(theirsRole, found[len(found)-1]), perLine, perColumn)
+}
+
+// withoutCopies drops each column that repeats another, in the same row or a
+// row later. A name of the other side is spared: opponents do copy.
+func (r *reader) withoutCopies(found []*table.Column) []*table.Column {
+	const fewest, most = 8, 12 // rows that make a copy certain; columns worth comparing
+	if len(found) < 2 || len(found) > most || r.t.Rows < fewest {
+		return found
+	}
+	var kept []*table.Column
+	for i, c := range found {
+		moves := r.movesOf(c)
+		copies := func(lag int) func(*table.Column) bool {
+			return func(original *table.Column) bool {
+				if original == c || r.sideOf(c) > 0 && r.sideOf(original) <= 0 || lag == 0 && len(found) == 2 && r.sideOf(c) == 0 && r.sideOf(original) == 0 {
+					return false
+				}
+				theirs, compared := r.movesOf(original), 0
+				for row := lag; row < r.t.Rows; row++ {
+					if m := moves[c.Code(row)]; m != rps.None {
+						if m != theirs[original.Code(row-lag)] {
+							return false
+						}
+						compared++
+					}
+				}
+				return compared >= fewest-1
+			}
+		}
+		if !slices.ContainsFunc(found[:i], copies(0)) && (moves[c.Code(0)] != rps.None || !slices.ContainsFunc(found, copies(1))) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// movesOf returns the move for each of a column's values, or none.
+func (r *reader) movesOf(c *table.Column) []rps.Move {
+	moves := make([]rps.Move, len(c.Values))
+	for code, v := range c.Values {
+		moves[code], _ = r.Coding.Move(v)
+	}
+	return moves
+}

@@ -1,0 +1,306 @@
+package rdata
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/rpslab/rpslab/datasets/internal/table"
+)
+
+// The types of R's serialization format, versions 2 and 3.
+const (
+	symbolType    = 1
+	pairType      = 2
+	closureType   = 3
+	envType       = 4
+	promiseType   = 5
+	callType      = 6
+	specialType   = 7
+	builtinType   = 8
+	charType      = 9
+	logicalType   = 10
+	integerType   = 13
+	realType      = 14
+	complexType   = 15
+	stringType    = 16
+	dotsType      = 17
+	listType      = 19
+	exprType      = 20
+	bytecodeType  = 21
+	pointerType   = 22
+	weakRefType   = 23
+	rawType       = 24
+	s4Type        = 25
+	compactType   = 238 // ALTREP
+	attrPairType  = 239
+	attrCallType  = 240
+	baseEnvType   = 241
+	emptyEnvType  = 242
+	codeRefType   = 243
+	codeDefType   = 244
+	persistType   = 247
+	packageType   = 248
+	namespaceType = 249
+	baseSpaceType = 250
+	missingType   = 251
+	unboundType   = 252
+	globalEnvType = 253
+	nilType       = 254
+	refType       = 255
+
+	hasAttributes = 1 << 9
+	hasTag        = 1 << 10
+)
+
+// An object is as much of an R object as a table needs. Nil is R's NULL, or
+// anything of no use.
+type object struct {
+	name       string        // of a symbol
+	cells      *table.Column // of a vector, as text
+	start      int           // of a sequence such as 1:n, which has no cells
+	step       int
+	length     int
+	members    []member // of a list or a list of pairs
+	attributes *object
+}
+
+type member struct {
+	tag   string
+	value *object
+}
+
+func (o *object) get(tag string) *object {
+	if o != nil {
+		for _, m := range o.members {
+			if m.tag == tag {
+				return m.value
+			}
+		}
+	}
+	return nil
+}
+
+type parser struct {
+	stream
+	refs           []*object
+	objects, cells int
+	depth          int
+}
+
+// enter counts an object and a level of nesting, and reports whether to go on.
+func (p *parser) enter() bool {
+	if p.objects++; p.objects > table.MaxObjects {
+		p.fail(table.TooMany(table.MaxObjects, "objects"))
+	}
+	if p.depth++; p.depth > table.MaxDepth {
+		p.fail(table.TooMany(table.MaxDepth, "levels of nesting"))
+	}
+	return p.err == nil
+}
+
+func (p *parser) leave() { p.depth-- }
+
+func (p *parser) object() *object { return p.objectWith(p.int()) }
+
+func (p *parser) objectWith(flags int) *object {
+	defer p.leave()
+	if !p.enter() {
+		return nil
+	}
+	var o *object
+	switch kind := flags & 0xff; kind {
+	case nilType, baseEnvType, emptyEnvType, baseSpaceType, missingType, unboundType, globalEnvType:
+		return nil
+	case refType:
+		return p.reference(flags >> 8)
+	case symbolType:
+		p.refs = append(p.refs, &object{name: string(p.char(p.int()))})
+		return p.refs[len(p.refs)-1]
+	case persistType, packageType, namespaceType:
+		p.int()
+		p.vector(stringType)
+		p.refs = append(p.refs, nil)
+		return nil
+	case envType:
+		p.int()
+		p.refs = append(p.refs, nil)
+		p.skipObjects(4)
+		return nil
+	case pairType, callType, closureType, promiseType, dotsType:
+		return p.pairs(flags)
+	case compactType:
+		return p.compact()
+	case charType:
+		p.char(flags)
+	case logicalType, integerType, realType, stringType:
+		o = p.vector(kind)
+	case listType, exprType:
+		o = &object{length: p.length()}
+		for i := 0; i < o.length && p.err == nil; i++ {
+			o.members = append(o.members, member{value: p.object()})
+		}
+	case pointerType:
+		p.refs = append(p.refs, nil)
+		p.skipObjects(2)
+	case weakRefType:
+		p.refs = append(p.refs, nil)
+	case specialType, builtinType, rawType:
+		p.skip(int64(p.length()))
+	case complexType:
+		p.skip(16 * int64(p.length()))
+	case bytecodeType:
+		p.int()
+		p.skipBytecode()
+	case s4Type:
+	default:
+		p.fail(fmt.Errorf("%w: it has an object of unknown type %d", errDamaged, kind))
+	}
+	if flags&hasAttributes != 0 {
+		if attributes := p.object(); o != nil {
+			o.attributes = attributes
+		}
+	}
+	return o
+}
+
+func (p *parser) skipObjects(n int) {
+	for range n {
+		p.object()
+	}
+}
+
+func (p *parser) reference(index int) *object {
+	if index == 0 {
+		index = p.int()
+	}
+	if index < 1 || index > len(p.refs) {
+		p.fail(errDamaged)
+		return nil
+	}
+	return p.refs[index-1]
+}
+
+// pairs reads a linked list in a loop, since its length is no depth.
+func (p *parser) pairs(flags int) *object {
+	o := &object{}
+	for p.err == nil {
+		var m member
+		if flags&hasAttributes != 0 {
+			p.object()
+		}
+		if flags&hasTag != 0 {
+			if tag := p.object(); tag != nil {
+				m.tag = tag.name
+			}
+		}
+		m.value = p.object()
+		o.members = append(o.members, m)
+		if flags = p.int(); flags&0xff != pairType {
+			p.objectWith(flags)
+			break
+		}
+	}
+	return o
+}
+
+// char reads one string. NA is blank.
+func (p *parser) char(flags int) []byte {
+	n := p.int()
+	if flags&0xff != charType || n < -1 {
+		p.fail(errDamaged)
+	}
+	return table.UTF8(p.bytes(n))
+}
+
+// vector reads values as text. It grows as they come, so a length that lies
+// allocates nothing.
+func (p *parser) vector(kind int) *object {
+	o := &object{cells: table.NewColumn(""), length: p.length()}
+	var digits []byte
+	for row := 0; row < o.length && p.err == nil; row++ {
+		if p.cells++; p.cells > table.MaxCells {
+			p.fail(table.TooMany(table.MaxCells, "cells"))
+		} else if row == table.MaxRows {
+			p.fail(table.TooMany(table.MaxRows, "rows"))
+		}
+		switch kind {
+		case stringType:
+			table.Set(o.cells, row, p.char(p.int()))
+		case realType:
+			digits = table.AppendNumber(digits[:0], p.float())
+			table.Set(o.cells, row, digits)
+		default:
+			switch n := p.int(); {
+			case n == math.MinInt32: // NA
+			case kind == logicalType:
+				table.Set(o.cells, row, strconv.FormatBool(n != 0))
+			default:
+				digits = strconv.AppendInt(digits[:0], int64(n), 10)
+				table.Set(o.cells, row, digits)
+			}
+		}
+	}
+	return o
+}
+
+// compact reads the forms in which R keeps a sequence, numbers that are to be
+// text, and a vector with notes on its order.
+func (p *parser) compact() *object {
+	class, state, attributes := p.object(), p.object(), p.object()
+	if class == nil || len(class.members) == 0 || class.members[0].value == nil || state == nil {
+		return nil
+	}
+	var o object
+	switch name := class.members[0].value.name; {
+	case (name == "compact_intseq" || name == "compact_realseq") && state.cells != nil:
+		o.length, _ = strconv.Atoi(state.cells.At(0))
+		o.start, _ = strconv.Atoi(state.cells.At(1))
+		o.step, _ = strconv.Atoi(state.cells.At(2))
+	case len(state.members) > 0 && state.members[0].value != nil:
+		o = *state.members[0].value
+	default:
+		return nil
+	}
+	o.attributes = attributes
+	return &o
+}
+
+// skipBytecode passes over a compiled function, which a saved workspace often has.
+func (p *parser) skipBytecode() {
+	defer p.leave()
+	if !p.enter() {
+		return
+	}
+	p.object()
+	for n := p.length(); n > 0 && p.err == nil; n-- {
+		if kind := p.int(); kind == bytecodeType {
+			p.skipBytecode()
+		} else {
+			p.skipCode(kind)
+		}
+	}
+}
+
+func (p *parser) skipCode(kind int) {
+	defer p.leave()
+	for p.enter(); p.err == nil; kind = p.int() {
+		if kind == codeDefType {
+			p.int()
+			kind = p.int()
+		}
+		switch kind {
+		case codeRefType:
+			p.int()
+			return
+		case attrCallType, attrPairType:
+			p.object()
+		case callType, pairType:
+		default:
+			p.object()
+			return
+		}
+		p.object() // the tag
+		p.skipCode(p.int())
+	}
+}

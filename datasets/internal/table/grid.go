@@ -1,0 +1,168 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+)
+
+// A Grid makes a table of rows as people lay them out in text or a spreadsheet:
+// with or without a header, under titles, and between blank and dividing lines.
+type Grid struct {
+	table  *Table
+	coding *vocab.Coding
+
+	opening []openingRow // the first rows, held until the header is known
+	held    int          // the bytes in them
+	started bool
+	header  []string
+	dashes  bool // a lone "-" is a missing move, not a dividing line
+}
+
+type openingRow struct {
+	line  int
+	cells []string
+}
+
+// The header is judged from this much of a file.
+const (
+	openingRows  = 200
+	openingBytes = 1 << 20
+)
+
+// NewGrid starts a table. The coding helps to tell moves from headings.
+func NewGrid(source, part string, coding *vocab.Coding) *Grid {
+	return &Grid{table: &Table{Source: source, Part: part}, coding: coding}
+}
+
+// AddText is Add for cells that are strings.
+func (g *Grid) AddText(line int, cells []string) error {
+	raw := make([][]byte, len(cells))
+	for i, cell := range cells {
+		raw[i] = []byte(cell)
+	}
+	return g.Add(line, raw)
+}
+
+// Add takes the file's next row. It does not keep cells.
+func (g *Grid) Add(line int, cells [][]byte) error {
+	if !slices.ContainsFunc(cells, func(cell []byte) bool { return len(cell) > 0 }) {
+		return nil
+	}
+	if err := CheckSize(0, len(cells)); err != nil {
+		return fmt.Errorf("%s:%d: %w", g.table.Name(), line, err)
+	}
+	if g.started {
+		return g.addData(line, cells)
+	}
+	row := openingRow{line, make([]string, len(cells))}
+	for i, cell := range cells {
+		row.cells[i] = string(cell)
+		g.held += len(cell) + 1
+	}
+	g.opening = append(g.opening, row)
+	if len(g.opening) >= openingRows || g.held >= openingBytes && len(g.opening) > 2 {
+		return g.start()
+	}
+	return nil
+}
+
+// Table returns the finished table.
+func (g *Grid) Table() (*Table, error) {
+	if !g.started {
+		if err := g.start(); err != nil {
+			return nil, err
+		}
+	}
+	if g.table.Headless {
+		g.breakAtBlankLines()
+	}
+	return g.table, nil
+}
+
+func (g *Grid) start() error {
+	g.started = true
+	top := findTop(g.opening, g.coding)
+	g.header, g.dashes, g.table.Headless = top.header, top.loneMoves, top.header == nil
+	for _, name := range g.header {
+		g.table.Columns = append(g.table.Columns, NewColumn(name))
+	}
+	if top.titles > 0 {
+		first := g.opening[0]
+		g.table.Remarks.Add(Remark{"Passed over # of titles above the table", "line", top.titles,
+			fmt.Sprintf("%s:%d: %s", g.table.Name(), first.line, Quote(strings.TrimSpace(strings.Join(first.cells, " "))))})
+	}
+	for _, row := range g.opening[top.data:] {
+		if err := g.AddText(row.line, row.cells); err != nil {
+			return err
+		}
+	}
+	g.opening = nil
+	return nil
+}
+
+func (g *Grid) addData(line int, cells [][]byte) error {
+	t := g.table
+	for len(cells[len(cells)-1]) == 0 {
+		cells = cells[:len(cells)-1]
+	}
+	switch {
+	case g.divides(cells):
+		t.Break()
+		return nil
+	case len(cells) == 1 && cells[0][0] == '#' && bytes.ContainsRune(cells[0], ' '): // a comment
+		return nil
+	case len(cells) > len(g.header) && !t.Headless:
+		t.Overlong = append(t.Overlong, int32(t.Rows))
+	}
+	for len(t.Columns) < len(cells) {
+		t.Columns = append(t.Columns, NewColumn(""))
+	}
+	row, err := t.AddRow(line)
+	if err != nil {
+		return err
+	}
+	for i, cell := range cells {
+		Set(t.Columns[i], row, cell)
+	}
+	return nil
+}
+
+// divides reports whether a row is a ruled line, or the header again as where
+// files were joined.
+func (g *Grid) divides(cells [][]byte) bool {
+	ruled, repeated := true, len(cells) <= len(g.header)
+	for i, cell := range cells {
+		ruled = ruled && len(bytes.TrimLeft(cell, ruling)) == 0
+		repeated = repeated && string(bytes.TrimPrefix(cell, []byte("\uFEFF"))) == g.header[i]
+		if !ruled && !repeated {
+			return false
+		}
+	}
+	if repeated {
+		return strings.Join(g.header[len(cells):], "") == ""
+	}
+	// Single dashes in every column are missing values.
+	return len(cells[0]) > 1 || len(cells) == 1 && !g.dashes || len(cells) > 1 && len(cells[1]) > 1
+}
+
+// ruling is what dividing lines are drawn with.
+const ruling = "-=_*+:~# "
+
+// breakAtBlankLines takes blank lines as divisions, unless the whole file is
+// spaced that way.
+func (g *Grid) breakAtBlankLines() {
+	t := g.table
+	var spaced []int32
+	for row := 1; row < t.Rows; row++ {
+		if t.Lines[row] > t.Lines[row-1]+1 {
+			spaced = append(spaced, int32(row))
+		}
+	}
+	if len(t.Breaks) == 0 && 2*len(spaced) < t.Rows {
+		t.Breaks = spaced
+	}
+}

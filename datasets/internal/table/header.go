@@ -1,0 +1,205 @@
+package table
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+)
+
+// A top is what stands above a file's data.
+type top struct {
+	header    []string // nil if there is none
+	titles    int      // the rows before the header or the data
+	data      int      // the first row of data
+	loneMoves bool     // the data is a single column of moves
+}
+
+// A kind is a set of things that a cell could be.
+type kind uint8
+
+const (
+	moveKind kind = 1 << iota
+	movesKind
+	numberKind
+	codeKind // a letter or two
+)
+
+func kindOf(cell string, coding *vocab.Coding) (k kind) {
+	if m, known := coding.Move(cell); known && m != 0 {
+		k |= moveKind
+	} else if coding.LooksLikeMoves(cell) {
+		k |= movesKind
+	}
+	if _, isNumber := vocab.Number(cell); isNumber {
+		k |= numberKind
+	} else if vocab.IsCode(cell) {
+		k |= codeKind
+	}
+	return k
+}
+
+// findTop tells the header from titles and data. It learns what each column
+// holds from the later rows, and looks above the data for a row that breaks
+// the pattern.
+func findTop(rows []openingRow, coding *vocab.Coding) top {
+	if len(rows) == 0 || IsNative(rows[0].cells) {
+		return below(rows, 0)
+	}
+	kinds := columnKinds(rows[len(rows)/2:], coding)
+	best, bestScore, data := -1, 0, len(rows)
+	for i, row := range rows {
+		fit := fitOf(row.cells, kinds, coding)
+		if fit.isData() && !countsUp(row.cells) {
+			if data = min(data, i); i > 0 || !namesTheGame(row.cells, coding) {
+				break
+			}
+			continue
+		}
+		if score := headerScore(row.cells); (2*fit.labels > fit.typed || fit.typed == 0) && score > bestScore {
+			best, bestScore = i, score
+		}
+	}
+	t := below(rows, best)
+	if best < 0 && data < len(rows) {
+		// A row that fits in part is data with a fault, which must not be lost.
+		t.data = slices.IndexFunc(rows, func(r openingRow) bool { return fitOf(r.cells, kinds, coding).fitting > 0 })
+		t.titles = t.data
+	}
+	t.loneMoves = len(kinds) == 1 && kinds[0] == moveKind
+	return t
+}
+
+// below returns the top of a file whose header is the given row, if it has one.
+func below(rows []openingRow, header int) top {
+	if header < 0 || header >= len(rows) {
+		return top{}
+	}
+	t := top{header: rows[header].cells, titles: header, data: header + 1}
+	if next := header + 2; next < len(rows) && strings.HasPrefix(rows[next].cells[0], `{"ImportId"`) {
+		t.data += 2 // Qualtrics follows the names with the questions and its own ids
+	}
+	if !IsNative(t.header) && hasRowNames(rows[t.data:], len(t.header)) {
+		t.header = slices.Insert(slices.Clone(t.header), 0, "")
+	}
+	return t
+}
+
+// hasRowNames recognises R's write.table, whose header has no cell over the
+// numbers of the rows.
+func hasRowNames(rows []openingRow, named int) bool {
+	last, filled := 0, false
+	for _, row := range rows {
+		n, err := strconv.Atoi(row.cells[0])
+		if err != nil || n <= last || len(row.cells) != named+1 {
+			return false
+		}
+		last, filled = n, filled || row.cells[named] != ""
+	}
+	return filled
+}
+
+// columnKinds returns what most of each column's cells are, or 0.
+func columnKinds(rows []openingRow, coding *vocab.Coding) []kind {
+	order := [...]kind{moveKind, movesKind, numberKind, codeKind}
+	type tally struct {
+		filled int
+		of     [len(order)]int
+	}
+	var tallies []tally
+	for _, row := range rows {
+		for i, cell := range row.cells {
+			if vocab.Missing(cell) || strings.Trim(cell, ruling) == "" {
+				continue
+			}
+			tallies = append(tallies, make([]tally, max(0, i+1-len(tallies)))...)
+			tallies[i].filled++
+			is := kindOf(cell, coding)
+			for j, k := range order {
+				if is&k != 0 {
+					tallies[i].of[j]++
+				}
+			}
+		}
+	}
+	kinds := make([]kind, len(tallies))
+	for i, t := range tallies {
+		if j := slices.IndexFunc(t.of[:], func(n int) bool { return 4*n > 3*t.filled }); j >= 0 {
+			kinds[i] = order[j]
+		} else if 2*t.of[0] >= t.filled && t.filled > 0 {
+			kinds[i] = moveKind
+		}
+	}
+	return kinds
+}
+
+// A fit counts a row's cells in the columns that have a kind.
+type fit struct {
+	typed   int // such columns
+	fitting int // cells of their column's kind
+	moves   int // those of them that are unmistakably moves
+	labels  int // cells of another kind
+}
+
+func fitOf(cells []string, kinds []kind, coding *vocab.Coding) (f fit) {
+	for i, k := range kinds {
+		if k == 0 {
+			continue
+		}
+		f.typed++
+		if i >= len(cells) || vocab.Missing(cells[i]) {
+			continue
+		}
+		switch is := kindOf(cells[i], coding); {
+		case is&k == 0 && (k != moveKind || is&numberKind == 0 || !coding.HasDigits()):
+			f.labels++
+		case is&k&(moveKind|movesKind) != 0 && is&numberKind == 0:
+			f.moves++
+			fallthrough
+		default:
+			f.fitting++
+		}
+	}
+	return f
+}
+
+func (f fit) isData() bool { return f.moves > 0 && f.fitting >= f.labels || 2*f.fitting > f.typed }
+
+// headerScore favours a row that is full, and then one with familiar names.
+func headerScore(cells []string) (score int) {
+	for _, cell := range cells {
+		if strings.Trim(cell, ruling) != "" {
+			score += 2
+		}
+		if vocab.ParseHeading(cell).Familiar() {
+			score++
+		}
+	}
+	return score
+}
+
+// countsUp reports whether a row ends in the numbers of several rounds.
+func countsUp(cells []string) bool {
+	const enough = 5
+	if len(cells) < enough {
+		return false
+	}
+	last, _ := strconv.Atoi(cells[len(cells)-1])
+	for i := range enough {
+		if cells[len(cells)-1-i] != strconv.Itoa(last-i) {
+			return false
+		}
+	}
+	return true
+}
+
+// namesTheGame reports whether a row may be the title "Rock, Paper, Scissors".
+func namesTheGame(cells []string, coding *vocab.Coding) bool {
+	if len(cells) < 3 {
+		return false
+	}
+	first, _ := coding.Move(cells[0])
+	second, _ := coding.Move(cells[1])
+	return first != second && len(cells[1]) > 1 && vocab.NamesMove(cells[2])
+}

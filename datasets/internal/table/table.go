@@ -1,0 +1,158 @@
+// Package table is where file formats and layouts meet: each format yields a
+// Table of text, and each layout is read from one.
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// Core lists the columns that open a native log.
+var Core = []string{"session", "round", "player_move", "opponent_move"}
+
+// IsNative reports whether a header is that of a native log.
+func IsNative(header []string) bool {
+	return len(header) >= len(Core) && slices.Equal(header[:len(Core)], Core)
+}
+
+// A Table is named columns of text, and where each row came from.
+type Table struct {
+	Source  string // the file, as messages name it
+	Part    string // the sheet or R object, if the file can hold several
+	Columns []*Column
+	Rows    int
+
+	Headless bool    // the file has no header
+	Counted  bool    // the rows have no lines, and go by their numbers
+	Lines    []int32 // each row's line or number; nil counts from 1
+	Breaks   []int32 // the rows that follow a dividing line or start a list, in order
+	Overlong []int32 // the rows that have more cells than the header
+	Remarks  Remarks
+}
+
+// Header lists the columns' names.
+func (t *Table) Header() []string {
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Name names the table in a message.
+func (t *Table) Name() string {
+	if t.Part == "" {
+		return t.Source
+	}
+	return t.Source + "[" + t.Part + "]"
+}
+
+// Line returns a row's line in the file, or else its number from 1.
+func (t *Table) Line(row int) int32 {
+	if t.Lines == nil {
+		return int32(row + 1)
+	}
+	return t.Lines[row]
+}
+
+// Place names a row in a message.
+func (t *Table) Place(row int) string {
+	if t.Counted {
+		return t.Name() + ", row " + strconv.Itoa(int(t.Line(row)))
+	}
+	return t.Name() + ":" + strconv.Itoa(int(t.Line(row)))
+}
+
+// AddRow makes room for a row from a line of the file, and returns it.
+func (t *Table) AddRow(line int) (row int, err error) {
+	if err := CheckSize(t.Rows+1, len(t.Columns)); err != nil {
+		return 0, fmt.Errorf("%s:%d: %w", t.Name(), line, err)
+	}
+	t.Lines = append(t.Lines, int32(line))
+	t.Rows++
+	return t.Rows - 1, nil
+}
+
+// Break marks a division before the next row.
+func (t *Table) Break() {
+	if n := len(t.Breaks); t.Rows > 0 && (n == 0 || int(t.Breaks[n-1]) != t.Rows) {
+		t.Breaks = append(t.Breaks, int32(t.Rows))
+	}
+}
+
+// Take returns a table of the given rows, which must not run backwards but may
+// repeat, with the given columns.
+func (t *Table) Take(rows []int32, columns []*Column) *Table {
+	taken := &Table{Source: t.Source, Part: t.Part, Rows: len(rows), Headless: t.Headless, Counted: t.Counted, Remarks: slices.Clone(t.Remarks)}
+	for _, c := range columns {
+		taken.Columns = append(taken.Columns, c.Take(rows))
+	}
+	taken.Lines = make([]int32, len(rows))
+	for i, row := range rows {
+		taken.Lines[i] = t.Line(int(row))
+	}
+	for _, row := range t.Breaks {
+		i, _ := slices.BinarySearch(rows, row)
+		taken.Breaks = append(taken.Breaks, int32(i))
+	}
+	for _, row := range t.Overlong {
+		if i, kept := slices.BinarySearch(rows, row); kept {
+			taken.Overlong = append(taken.Overlong, int32(i))
+		}
+	}
+	return taken
+}
+
+// A Remark is a warning about a number of like things. It keeps its count
+// apart from its words, so that the remarks on many files add up to one.
+type Remark struct {
+	Text    string // the first "#" stands for the count and its noun
+	Noun    string
+	Count   int
+	Example string // the first case
+}
+
+func (r Remark) String() string {
+	s := strings.Replace(r.Text, "#", text.Count(r.Count, r.Noun), 1)
+	switch {
+	case r.Example == "":
+		return s + "."
+	case r.Count == 1:
+		return s + " (" + r.Example + ")."
+	}
+	return s + " (first: " + r.Example + ")."
+}
+
+// Remarks is a list in which no two have the same words.
+type Remarks []Remark
+
+// Add counts a remark in with its like.
+func (list *Remarks) Add(r Remark) {
+	if i := slices.IndexFunc(*list, func(old Remark) bool { return old.Text == r.Text }); i >= 0 {
+		(*list)[i].Count += r.Count
+	} else if r.Count > 0 {
+		*list = append(*list, r)
+	}
+}
+
+// Quote shows a value from a file in a message, cutting a long one short.
+func Quote(value string) string {
+	const longest = 40
+	if len(value) > longest {
+		value = strings.ToValidUTF8(value[:longest], "") + "…"
+	}
+	return strconv.Quote(value)
+}
+
+// QuoteSome shows the first few values and counts the rest.
+func QuoteSome(values []string, most int) string {
+	quoted := slices.Clone(values)
+	for i := range min(most, len(values)) {
+		quoted[i] = Quote(values[i])
+	}
+	return text.Some(quoted, most)
+}

@@ -1,0 +1,131 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rpslab/rpslab/datasets/internal/layout"
+	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// Runs of one move that suggest a person was not playing.
+const (
+	constantRun = 10 // a whole session
+	heldRun     = 30 // at any speed: random play starts one in 7e13 rounds
+	quickRun    = 10 // each move within quickMillis
+	quickMillis = 100
+)
+
+// screen applies the exclusions asked for, and notes play that looks idle.
+func (d *Dataset) screen(opts Options) error {
+	if opts.MinRT > 0 {
+		if err := d.dropQuickMoves(opts.MinRT); err != nil {
+			return err
+		}
+	}
+	if opts.MinRounds > 0 {
+		all := len(d.Sessions)
+		d.Sessions = slices.DeleteFunc(d.Sessions, func(s rps.Session) bool { return s.Played() < opts.MinRounds })
+		if len(d.Sessions) == 0 {
+			return fmt.Errorf("--min-rounds %d leaves nothing: no session has that many played rounds", opts.MinRounds)
+		}
+		d.Notes = append(d.Notes, fmt.Sprintf("--min-rounds %d left out %s of %s.", opts.MinRounds, text.Int(all-len(d.Sessions)), text.Count(all, "session")))
+	}
+	d.noteIdlePlay()
+	return nil
+}
+
+func (d *Dataset) dropQuickMoves(least time.Duration) error {
+	var timed, untimed, dropped int
+	for _, s := range d.Sessions {
+		times := s.Columns[layout.ReactionRole]
+		for i, r := range s.Rounds {
+			switch millis, known := vocab.Number(times.At(i)); {
+			case r.Player == rps.None:
+			case !known:
+				untimed++
+			case millis*float64(time.Millisecond) < float64(least):
+				s.Rounds[i].Player = rps.None
+				dropped++
+				fallthrough
+			default:
+				timed++
+			}
+		}
+	}
+	switch {
+	case timed == 0:
+		return errors.New("--min-rt needs reaction times, and none were found; name their column, in milliseconds, with --column rt_ms=NAME")
+	case dropped == timed+untimed:
+		return fmt.Errorf("--min-rt %v leaves nothing: every move was quicker", least)
+	}
+	note := fmt.Sprintf("--min-rt %v turned %s of %s into gaps", least, text.Int(dropped), text.Count(timed, "timed move"))
+	if untimed > 0 {
+		note += ", and kept " + text.Count(untimed, "move") + " without a time"
+	}
+	d.Notes = append(d.Notes, note+".")
+	return nil
+}
+
+func (d *Dataset) noteIdlePlay() {
+	var remarks table.Remarks
+	for i := range d.Sessions {
+		s := &d.Sessions[i]
+		if s.Synthetic() || len(s.Rounds) < constantRun {
+			continue
+		}
+		var words string
+		switch p := paceOf(s); {
+		case p.longest >= constantRun && p.longest == p.played:
+			words = "The player made the same move throughout #, which stays in the results"
+		case p.longest >= heldRun || p.quickest >= quickRun:
+			words = fmt.Sprintf("A key may have been held down in #: one move %d times running, or %d times in under %d ms each. "+
+				"Such rounds stay in the results, unless --min-rt leaves them out", heldRun, quickRun, quickMillis)
+		case p.played >= constantRun && p.adjacent == 0:
+			words = "No two played rounds are next to each other in #, so nothing can be learned from the round before. " +
+				"If the numbers are not the game's rounds, add --column round="
+		default:
+			continue
+		}
+		remarks.Add(table.Remark{Text: words, Noun: "session", Count: 1, Example: table.Quote(s.ID)})
+	}
+	for _, r := range remarks {
+		d.Notes = append(d.Notes, r.String())
+	}
+}
+
+// A pace counts a session's played rounds, and its longest runs of one move.
+type pace struct {
+	played, adjacent  int
+	longest, quickest int
+}
+
+func paceOf(s *rps.Session) (p pace) {
+	times := s.Columns[layout.ReactionRole]
+	last, run, quick := rps.Round{Number: -1}, 0, 0
+	for i, r := range s.Rounds {
+		if r.Player == rps.None {
+			continue
+		}
+		if r.Number == last.Number+1 {
+			p.adjacent++
+		}
+		if r.Player != last.Player {
+			run, quick = 0, 0
+		}
+		if run++; len(times) > 1 {
+			if millis, known := vocab.Number(times[i]); known && millis < quickMillis {
+				quick++
+			} else {
+				quick = 0
+			}
+		}
+		p.played, p.longest, p.quickest, last = p.played+1, max(p.longest, run), max(p.quickest, quick), r
+	}
+	return p
+}
