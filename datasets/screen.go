@@ -82,10 +82,9 @@ func (d *Dataset) noteIdlePlay() {
 		var words string
 		switch p := paceOf(s); {
 		case p.longest >= constantRun && p.longest == p.played:
-			words = "The player made the same move throughout #, which stays in the results"
+			words = "The player made the same move throughout #"
 		case p.longest >= heldRun || p.quickest >= quickRun:
-			words = fmt.Sprintf("A key may have been held down in #: one move %d times running, or %d times in under %d ms each. "+
-				"Such rounds stay in the results, unless --min-rt leaves them out", heldRun, quickRun, quickMillis)
+			words = fmt.Sprintf("A key may have been held down (one move %d times running, or %d times in under %d ms each) in #", heldRun, quickRun, quickMillis)
 		case p.played >= constantRun && p.adjacent == 0:
 			words = "No two played rounds are next to each other in #, so nothing can be learned from the round before. " +
 				"If the numbers are not the game's rounds, add --column round="

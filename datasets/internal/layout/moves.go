@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"github.com/rpslab/rpslab/datasets/internal/table"
 	"github.com/rpslab/rpslab/datasets/internal/vocab"
 	"github.com/rpslab/rpslab/datasets/rps"
-	"github.com/rpslab/rpslab/internal/text"
 )
 
 // readMoves fills in each row's moves.
@@ -126,11 +126,8 @@ func (r *reader) checkCoding(sides []*table.Column) error {
 // unknownCoding lists the values in some columns, with a flag to paste.
 func (r *reader) unknownCoding(columns []*table.Column) error {
 	codes := codesIn(columns)
-	where := fmt.Sprintf("%s: the moves in %s are written as %s", r.t.Name(), quoted(columns...), table.QuoteSome(codes, 12))
-	if r.origin != "" {
-		where = fmt.Sprintf("%s: the moves in %s are written as %s", r.t.Name(), r.origin, table.QuoteSome(codes, 12))
-	}
-	if len(codes) > 6 {
+	where := fmt.Sprintf("%s: the moves in %s are written as %s", r.t.Name(), cmp.Or(r.origin, quoted(columns...)), table.QuoteSome(codes, 12))
+	if len(codes) > 6 || len(codes) == 0 {
 		return fmt.Errorf("%s. Name the right column with --column player_move=NAME, or say what they mean with --moves rock=X,paper=Y,scissors=Z", where)
 	}
 	caution := "Logs differ on what such codes mean (s may be stone), so rpslab does not guess."
@@ -185,13 +182,19 @@ func movesFlag(codes []string) string {
 
 // noMoves explains a table in which no column is known to hold moves.
 func (r *reader) noMoves() error {
+	if later := r.t.Columns[len(r.t.Columns)/2:]; len(later) > 3 && r.t.Headless {
+		if n := len(codesIn(later)); n > 1 && n <= 4 { // each row may be a session
+			r.origin = "each row"
+			return r.unknownCoding(later)
+		}
+	}
 	likely := r.columns(func(c *table.Column, h vocab.Heading) bool {
 		if h.Has(notMoves) || len(c.Values) > 1000 && !r.t.Headless || r.comesInRuns(c) {
 			return false
 		}
 		codes := codesIn([]*table.Column{c})
 		return len(codes) >= 2 && len(codes) <= 4 && (len(codes) > 2 || len(r.t.Columns) > r.t.Rows) &&
-			!slices.ContainsFunc(codes, func(code string) bool { return len(code) > 20 })
+			!slices.ContainsFunc(codes, func(code string) bool { return len(code) > longestCode })
 	})
 	if len(likely) == 0 {
 		return fmt.Errorf("%s: %w among the columns %s. Name the right one with --column player_move=NAME, and any codes with --moves rock=X,paper=Y,scissors=Z",
@@ -205,7 +208,7 @@ func (r *reader) noMoves() error {
 	}
 	codes := codesIn(likely)
 	return fmt.Errorf("%s: %w. If they are the values %s in %s, put each beside its move in:\n    --moves %s",
-		r.t.Name(), ErrNoMoves, text.Some(codes, 6), quoted(likely...), movesFlag(codes))
+		r.t.Name(), ErrNoMoves, table.QuoteSome(codes, 6), quoted(likely...), movesFlag(codes))
 }
 
 // checkOverlong deals with rows that have more cells than the header. A stray

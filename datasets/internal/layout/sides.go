@@ -14,6 +14,9 @@ import (
 // notMoves is what the name of a column of this round's moves never speaks of.
 const notMoves = vocab.Derived | vocab.Result | vocab.Score | vocab.Reaction | vocab.Time | vocab.Millis
 
+// longestCode is the most bytes in anything that could stand for a move.
+const longestCode = 24
+
 // A census counts what a column's cells hold.
 type census struct {
 	moves    int // cells that are a move
@@ -54,7 +57,7 @@ func (r *reader) holdsMoves(c *table.Column) bool {
 			return n.moves > 0 && n.distinct <= 12
 		}
 		return n.moves >= 4*n.others && !h.Only(vocab.Round|vocab.Game|vocab.Block|vocab.Group|vocab.Seat|vocab.ID|vocab.Count, ^vocab.Move) &&
-			(n.distinct > 1 || h.Has(vocab.Sides) || r.t.Headless) && !r.comesInRuns(c)
+			(n.distinct > 1 || h.Has(vocab.Sides) || r.t.Headless) && (!r.comesInRuns(c) || len(r.t.Columns) > r.t.Rows && !h.Familiar())
 	}
 	all := n.seen[rps.Rock] && n.seen[rps.Paper] && n.seen[rps.Scissors]
 	return n.moves > 0 && (n.moves >= n.others || n.distinct <= 30 && (all && h.Has(vocab.Sides) || h.Has(vocab.Move))) &&
@@ -109,12 +112,12 @@ func (r *reader) codedColumns() []*table.Column {
 			return false
 		}
 		n := r.census(c)
+		letters := !slices.ContainsFunc(c.Values, func(v string) bool { return vocab.Letter(v) == "" && !vocab.Missing(v) })
 		if named {
-			return n.others > n.moves && n.distinct <= 12 && !r.holdsMoves(c) && !r.holdsSeveral(c)
+			short := !slices.ContainsFunc(c.Values, func(v string) bool { return len(v) > longestCode })
+			return n.others > n.moves && n.distinct <= 12 && (letters || short && !h.Has(vocab.Unknown)) && !r.holdsMoves(c) && !r.holdsSeveral(c)
 		}
-		return n.others > n.moves && n.distinct >= 3 && n.distinct <= 4 && !r.comesInRuns(c) && !slices.ContainsFunc(c.Values, func(v string) bool {
-			return vocab.Letter(v) == "" && !vocab.Missing(v)
-		})
+		return n.others > n.moves && n.distinct >= 3 && n.distinct <= 4 && letters && !r.comesInRuns(c)
 	})
 }
 

@@ -65,7 +65,7 @@ var senses = lexicon(map[Sense]string{
 	ID:     "id ids uid uuid pid sid code name label username nickname identifier nombre nom nome имя 编号",
 	Count:  "number num no nr n index idx count counter numero nummer номер",
 	Result: "result results outcome winner win wins won verdict ergebnis gewinner sieger resultat gagnant resultado ganador vencedor risultato esito uitslag wynik hasil результат 结果 結果 勝敗 결과",
-	Score:  "score scores payoff points reward total sum streak rate winrate prob probability percent pct freq frequency",
+	Score:  "score scores payoff points reward total sum streak rate winrate prob probs probability probabilities confidence percent pct freq frequency",
 	Derived: `prev previous last lag lagged prior past before ago next lead history memory anterior vorher precedent
 		predicted prediction predict pred guess guessed expected belief forecast best optimal correct winning losing
 		favourite favorite most common suggested recommended`,
