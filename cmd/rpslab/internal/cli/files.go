@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,10 +29,13 @@ var remakeable = []string{".html", ".htm", ".svg", ".png"}
 // checkOutput refuses to replace an input, or without force anything that may
 // be a log. Call it before long work too, so that a refusal comes early.
 func (a *app) checkOutput(name string, force bool) error {
+	if name == "" || name == "-" {
+		return nil
+	}
 	old, err := os.Stat(name)
 	switch {
-	case name == "-", err != nil: // any other fault shows when the file is written
-		return nil
+	case err != nil:
+		return checkFolder(name)
 	case old.IsDir():
 		return fmt.Errorf("%s is a folder: give -o the name of a file", name)
 	case !old.Mode().IsRegular():
@@ -39,6 +44,23 @@ func (a *app) checkOutput(name string, force bool) error {
 		return fmt.Errorf("%s is also an input, and is never overwritten: give -o another name", name)
 	case !force && !slices.Contains(remakeable, strings.ToLower(filepath.Ext(name))):
 		return fmt.Errorf("%s already exists: give -o another name, or add --force to replace it", name)
+	}
+	return nil
+}
+
+// checkOutputBefore is checkOutput for a command that has yet to read the files
+// among its arguments.
+func (a *app) checkOutputBefore(args []string, name string, force bool) error {
+	later := *a
+	later.inputs = slices.Concat(a.inputs, args)
+	return later.checkOutput(name, force)
+}
+
+// checkFolder refuses a new file whose folder is missing. Any other fault shows
+// when the file is written.
+func checkFolder(name string) error {
+	if _, err := os.Stat(filepath.Dir(name)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", name, filepath.Dir(name))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/reports"
 )
 
@@ -36,9 +37,14 @@ func (o *outputFlags) wants(table string) bool { return slices.Contains(o.tables
 
 func (o *outputFlags) extension() string { return strings.ToLower(filepath.Ext(o.file)) }
 
+// savedKinds are the extensions that -o understands.
+var savedKinds = []string{".html", ".htm", ".csv", ".json", ".txt", ".svg", ".png"}
+
 func (o *outputFlags) check() error {
 	picture := o.extension() == ".svg" || o.extension() == ".png"
 	switch {
+	case o.extension() != "" && !slices.Contains(savedKinds, o.extension()):
+		return usagef("cannot save a result as %s: end the name in %s", o.file, text.List(savedKinds, "or"))
 	case o.figure != "" && !picture:
 		return usagef("--figure needs a file to go in: add -o %[1]s.svg or -o %[1]s.png", o.figure)
 	case len(o.tables) > 1 && (o.format == "csv" || o.extension() == ".csv"):
@@ -51,6 +57,9 @@ func (o *outputFlags) check() error {
 func (a *app) reporting(o *outputFlags, build func(*cobra.Command, []string) (*reports.Report, error)) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		if err := o.check(); err != nil {
+			return err
+		}
+		if err := a.checkOutputBefore(args, o.file, o.force); err != nil {
 			return err
 		}
 		r, err := build(cmd, args)
@@ -120,6 +129,10 @@ func (o *outputFlags) saver(r, chosen *reports.Report) (func(io.Writer) error, e
 			return figure.WritePNG, nil
 		}
 		return figure.WriteSVG, nil
+	case "": // standard output, say: a page unless data was asked for
+		if o.format != "text" || len(o.tables) > 0 {
+			return func(w io.Writer) error { return o.print(w, chosen, o.format) }, nil
+		}
 	}
 	return r.WriteHTML, nil
 }

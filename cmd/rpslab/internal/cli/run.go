@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/rpslab/rpslab/internal/text"
@@ -40,6 +41,9 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	// A closed pipe becomes an error, so that a command cleans up before it ends.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
@@ -48,7 +52,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	a := &app{args: args, stdin: stdin, stdout: stdout, stderr: stderr, registry: players.Registry()}
 	cmd, err := a.root().ExecuteContextC(ctx)
 	switch _, misused := errors.AsType[usageError](err); {
-	case err == nil, errors.Is(err, syscall.EPIPE) && a.closedPipe(err):
+	case err == nil, a.closedPipe(err):
 		return exitOK
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		a.say("rpslab: interrupted")
@@ -67,7 +71,14 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 func (a *app) closedPipe(err error) bool {
 	pathErr, ok := errors.AsType[*os.PathError](err)
 	f, isFile := a.stdout.(*os.File)
-	return ok && isFile && pathErr.Path == f.Name()
+	if !ok || !isFile || pathErr.Path != f.Name() {
+		return false
+	}
+	if runtime.GOOS == "windows" {
+		const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
+		return errors.Is(err, brokenPipe) || errors.Is(err, noData)
+	}
+	return errors.Is(err, syscall.EPIPE)
 }
 
 // say writes a message to standard error, where a failure has nowhere to go.
