@@ -1,0 +1,223 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// tournamentAlpha is the chance that any pairing is wrongly called won or lost.
+const tournamentAlpha = 0.05
+
+// A pairing is one entrant's side of a fixture.
+type pairing struct {
+	Entrant  string         `frame:"entrant"`
+	Opponent string         `frame:"opponent"`
+	Matches  int            `frame:"matches"`
+	Net      stats.Estimate `frame:"net"`
+	Edge     float64        `frame:"edge"`
+	P        float64        `frame:"p"`
+	PHolm    float64        `frame:"p_holm"`
+	Result   string         `frame:"result"` // won, lost or unclear
+
+	nets   []float64
+	stdErr float64
+}
+
+// A record is one entrant's tournament.
+type record struct {
+	Rank           int            `frame:"rank"`
+	Entrant        string         `frame:"entrant"`
+	Return         stats.Estimate `frame:"return"`
+	Exploitability stats.Estimate `frame:"exploitability"`
+	Aggregate      stats.Estimate `frame:"aggregate"`
+	Worst          string         `frame:"worst_opponent"`
+	Opponents      int            `frame:"opponents"`
+	Won            int            `frame:"won"`
+	Lost           int            `frame:"lost"`
+
+	pairings []pairing
+}
+
+func (t Tournament) score(fixtures []fixture) *TournamentResult {
+	homes, p := make([]pairing, len(fixtures)), make([]float64, len(fixtures))
+	for i, f := range fixtures {
+		homes[i] = t.newPairing(f.home.Name, f.away.Name, f.nets)
+		p[i] = homes[i].P
+	}
+	byEntrant := map[string][]pairing{}
+	for i, adjusted := range stats.Holm(p) {
+		sides := []pairing{homes[i]}
+		if f := fixtures[i]; len(t.Population) == 0 {
+			sides = append(sides, t.newPairing(f.away.Name, f.home.Name, negated(f.nets)))
+		}
+		for _, side := range sides {
+			side.judge(adjusted)
+			byEntrant[side.Entrant] = append(byEntrant[side.Entrant], side)
+		}
+	}
+
+	res := &TournamentResult{Tournament: t}
+	for _, e := range t.Entrants {
+		res.records = append(res.records, newRecord(byEntrant[e.Name]))
+	}
+	res.rank()
+	var pairings []pairing
+	for _, r := range res.records {
+		pairings = append(pairings, r.pairings...)
+	}
+	res.Standings, res.Pairings, res.Notes = frame.Of(res.records), frame.Of(pairings), t.notes(homes)
+	return res
+}
+
+func negated(xs []float64) []float64 {
+	opposite := make([]float64, len(xs))
+	for i, x := range xs {
+		opposite[i] -= x
+	}
+	return opposite
+}
+
+// newPairing tests the null hypothesis that the mean net is 0. Matches are the
+// independent units: rounds are not, since both sides learn.
+func (t Tournament) newPairing(entrant, opponent string, nets []float64) pairing {
+	var m stats.Moments
+	for _, net := range nets {
+		m.Add(net)
+	}
+	p := pairing{
+		Entrant: entrant, Opponent: opponent, Matches: len(nets), Net: m.Mean(), Edge: m.Sum / m.N / float64(t.Rounds),
+		nets: nets, stdErr: math.Sqrt(m.Variance() / m.N),
+	}
+	switch same := slices.Min(nets) == slices.Max(nets); {
+	case len(nets) == 1:
+		p.P = math.NaN()
+	case same: // no spread for a t test to go by, so this is the sign test
+		p.Net, p.stdErr, p.P = stats.Estimate{Value: nets[0], Low: nets[0], High: nets[0]}, 0, 1
+		if nets[0] != 0 {
+			p.P = math.Pow(2, 1-m.N)
+		}
+	default:
+		p.P = 2 * p.student().CDF(-math.Abs(p.Net.Value)/p.stdErr)
+	}
+	return p
+}
+
+func (p *pairing) student() distuv.StudentsT {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(p.Matches - 1)}
+}
+
+func (p *pairing) judge(adjusted float64) {
+	switch p.PHolm = adjusted; {
+	case !(adjusted <= tournamentAlpha):
+		p.Result = "unclear"
+	case p.Net.Value > 0:
+		p.Result = "won"
+	default:
+		p.Result = "lost"
+	}
+}
+
+// newRecord sums up one entrant. Its opponents are taken as given, so the
+// intervals cover the luck of the matches and not the choice of opponents.
+func newRecord(pairings []pairing) record {
+	worst := slices.MinFunc(pairings, func(a, b pairing) int { return cmp.Compare(a.Net.Value, b.Net.Value) })
+	r := record{Entrant: worst.Entrant, Worst: worst.Opponent, Opponents: len(pairings), pairings: pairings}
+	tours := make([]float64, worst.Matches) // the n'th match against every opponent is one independent sample
+	for _, p := range pairings {
+		for n, net := range p.nets {
+			tours[n] += net
+		}
+		switch p.Result {
+		case "won":
+			r.Won++
+		case "lost":
+			r.Lost++
+		}
+	}
+	sum, opponents := stats.Mean(tours), float64(len(pairings))
+	r.Return = stats.Estimate{Value: sum.Value / opponents, Low: sum.Low / opponents, High: sum.High / opponents}
+	r.Exploitability = worstLoss(pairings)
+	r.Aggregate = stats.Estimate{
+		Value: r.Return.Value - r.Exploitability.Value,
+		Low:   r.Return.Low - r.Exploitability.High, High: r.Return.High - r.Exploitability.Low,
+	}
+	return r
+}
+
+// worstLoss estimates the greatest mean loss to any opponent. The worst of many
+// noisy means looks worse than it is, so the lower bound has Bonferroni's
+// correction. The upper needs none: only the truly worst opponent's must hold.
+func worstLoss(pairings []pairing) stats.Estimate {
+	reach := math.NaN()
+	if pairings[0].Matches > 1 {
+		reach = pairings[0].student().Quantile(1 - 0.025/float64(len(pairings)))
+	}
+	worst := stats.Estimate{Value: math.Inf(-1), Low: math.Inf(-1), High: math.Inf(-1)}
+	for _, p := range pairings {
+		loss := 0 - p.Net.Value
+		worst = stats.Estimate{Value: max(worst.Value, loss), Low: max(worst.Low, loss-reach*p.stdErr), High: max(worst.High, 0-p.Net.Low)}
+	}
+	return worst
+}
+
+// rank sorts the records, and a round robin's opponents with them.
+func (r *TournamentResult) rank() {
+	slices.SortStableFunc(r.records, func(a, b record) int { return cmp.Compare(b.Aggregate.Value, a.Aggregate.Value) })
+	place := map[string]int{}
+	for i := range r.records {
+		e := &r.records[i]
+		if place[e.Entrant], e.Rank = i, i+1; i > 0 && e.Aggregate.Value == r.records[i-1].Aggregate.Value {
+			e.Rank = r.records[i-1].Rank
+		}
+	}
+	if len(r.Tournament.Population) == 0 {
+		for _, e := range r.records {
+			slices.SortFunc(e.pairings, func(a, b pairing) int { return place[a.Opponent] - place[b.Opponent] })
+		}
+	}
+}
+
+func (t Tournament) notes(pairings []pairing) []string {
+	if t.Matches == 1 {
+		return []string{"With one match a pairing there are no intervals or tests. Play 20 or more."}
+	}
+	var same []string
+	for _, p := range pairings {
+		if p.stdErr == 0 {
+			same = append(same, p.Entrant+" against "+p.Opponent)
+		}
+	}
+	if len(same) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("In %s every match had the same score, as happens when neither side uses chance, so the interval has no width: %s.",
+		text.Count(len(same), "pairing"), text.Some(same, 3))}
+}
+
+// Matches builds a frame with a row per entrant, opponent and match.
+func (r *TournamentResult) Matches() dataframe.DataFrame {
+	type row struct {
+		Entrant  string  `frame:"entrant"`
+		Opponent string  `frame:"opponent"`
+		Match    int     `frame:"match"`
+		Net      float64 `frame:"net"`
+	}
+	var rows []row
+	for _, e := range r.records {
+		for _, p := range e.pairings {
+			for n, net := range p.nets {
+				rows = append(rows, row{p.Entrant, p.Opponent, n + 1, net})
+			}
+		}
+	}
+	return frame.Of(rows)
+}
