@@ -83,7 +83,7 @@ func Start(words []string, timeout time.Duration) (*Program, error) {
 	})
 	p.ctx, p.abort = context.WithCancelCause(context.Background())
 	context.AfterFunc(p.ctx, p.kill)
-	p.alarm = time.AfterFunc(timeout, func() { p.abort(fmt.Errorf("%w within %v", ErrTimeout, timeout)) })
+	p.alarm = time.AfterFunc(timeout, func() { p.abort(fmt.Errorf("%w within %v", ErrTimeout, p.timeout)) })
 	p.alarm.Stop()
 	running.Store(p, nil)
 	return p, nil
