@@ -1,9 +1,6 @@
 package learner
 
-import (
-	"github.com/rpslab/rpslab/internal/seed"
-	"github.com/rpslab/rpslab/learner/internal/fast"
-)
+import "github.com/rpslab/rpslab/learner/internal/fast"
 
 func init() { pending = append(pending, fastLearnerEntry) }
 
@@ -12,6 +9,6 @@ var fastLearnerEntry = Entry{
 	Summary: "weighs dozens of cues with a network fitted on people, out-guesses programs, and plays at random when it is losing",
 	Source:  "rpslab, fitted on the data of Brockbank and Vul (2024)",
 	Build: func(*Args) func(Terms) Strategy {
-		return func(t Terms) Strategy { return fast.New(fast.Fitted(), seed.Rand(t.Seed, "fast-learner")) }
+		return func(t Terms) Strategy { return fast.New(fast.Fitted(), t.Seed) }
 	},
 }

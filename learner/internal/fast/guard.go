@@ -11,11 +11,11 @@ type guard struct {
 }
 
 const (
-	firstCredit = 8
+	firstCredit = 10
 	mostCredit  = 25
-	loan        = 3
-	firstBar    = 4
-	barStep     = 2
+	loan        = 2
+	firstBar    = 5
+	barStep     = 4
 	paperFee    = 0.05
 )
 

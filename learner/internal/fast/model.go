@@ -1,35 +1,61 @@
 // Package fast is the model behind the fast learner.
+//
+// Two forecasters read the same count tables. A network fitted on people
+// ([Weights]) knows from the first round which habits to expect, and a rival
+// learns within the match how a program plays. Their forecasts are averaged by
+// how well each has done, and the learner plays the best reply unless its guard
+// finds that it is being read. docs/fast-learner.md has the figures.
 package fast
 
 import (
 	"math/rand/v2"
 
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/seed"
 )
+
+// The rival's share of the forecast follows Bayes' rule, with a fixed chance
+// each round that the other forecaster has become the right one.
+const (
+	firstShare   = 0.1
+	switchChance = 0.002
+)
+
+// jitter is the most by which the forecast is nudged before it is answered. It
+// settles near ties at random, so that no list of moves wins every match.
+const jitter = 0.02
 
 // A Model plays one match, in constant time and memory a round.
 type Model struct {
 	weights  *Weights
 	reader   *reader
 	pass     pass
+	rival    rival
+	share    float64
 	guard    guard
 	notebook notebook
 	rng      *rand.Rand
 
-	forecast [3]float64
-	best     uint8 // the best reply to the forecast
+	// This round's forecasts, and the reply to the last of them.
+	byNetwork, byRival, forecast [3]float64
+	best                         uint8
 }
 
-// New starts a match.
-func New(w *Weights, rng *rand.Rand) *Model {
-	return &Model{weights: w, reader: newReader(), guard: newGuard(), rng: rng}
+// New starts a match, whose random choices follow from the given seed.
+func New(w *Weights, from uint64) *Model {
+	rng := seed.Rand(from, "fast-learner")
+	return &Model{weights: w, reader: newReader(), rival: newRival(), share: firstShare, guard: newGuard(), rng: rng}
 }
 
 // Move commits to this round's move.
 func (m *Model) Move() rps.Move {
-	m.forecast = chances(m.weights.forward(m.reader, &m.pass))
-	m.best = reply(expected(m.forecast))
-	if m.reader.rounds == 0 || !m.guard.open() {
+	odds := m.weights.forward(m.reader, &m.pass)
+	m.byNetwork, m.byRival = chances(odds), chances(m.rival.forecast(m.reader, odds))
+	for i := range m.forecast {
+		m.forecast[i] = (1-m.share)*m.byNetwork[i] + m.share*m.byRival[i]
+	}
+	nudge := scale(arrows[m.rng.IntN(3)], jitter*m.rng.Float64())
+	if m.best = reply(expected(m.forecast) + nudge); !m.guard.open() {
 		return rps.MoveAt(m.rng.IntN(3))
 	}
 	return rps.MoveAt(int(m.best))
@@ -41,9 +67,12 @@ func (m *Model) Forecast() [3]float64 { return m.forecast }
 // Observe reveals the round.
 func (m *Model) Observe(own, other rps.Move) {
 	our, their := uint8(own.Index()), uint8(other.Index())
+	m.share *= m.byRival[their] / m.forecast[their]
+	m.share += switchChance * (1 - 2*m.share)
 	m.guard.add(payoff(m.best, their))
 	m.notebook.add(m.reader, their)
-	m.reader.add(our, their, expected(m.forecast))
+	m.rival.add(their, expected(m.byRival))
+	m.reader.add(our, their, expected(m.byNetwork))
 }
 
 // Explain names the clearest habit among those that the forecast draws on. It

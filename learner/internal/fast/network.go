@@ -21,8 +21,9 @@ type (
 // serves all cues, so it learns in general what a record is worth.
 type Weights struct {
 	mood   [moodSize]stateVector
-	recent [len(situations) * 28]stateVector
+	recent [len(situations) * situationRows]stateVector
 	lean   [2]stateVector        // from the state to a step from their last move
+	bold   [1]stateVector        // from the state to how sure the whole forecast is
 	steer  [gateSize]stateVector // from the state to the gate
 	gate   [gateSize]gateVector  // from a cue's record to the gate
 	trust  [2]gateVector         // from the gate to a cue's weight
@@ -35,31 +36,33 @@ type Weights struct {
 
 // A pass is one run of the network, kept for the gradient.
 type pass struct {
-	mood    [moodSize]float64
-	rows    [len(situations)]int
-	state   stateVector
-	records [cueCount]gateVector
-	gates   [cueCount]gateVector
+	mood     [moodSize]float64
+	rows     [len(situations)]int
+	state    stateVector
+	records  [cueCount]gateVector
+	gates    [cueCount]gateVector
+	boldness float64
+	odds     arrow
 }
 
 // forward returns the log-odds of their next move.
 func (w *Weights) forward(r *reader, p *pass) arrow {
-	p.mood, p.rows = r.situation()
+	p.mood, p.rows = r.mood.numbers(r.rounds), r.situation()
 	p.state = stateVector{}
 	for i, x := range &p.mood {
-		addScaled(p.state[:], w.mood[i][:], x)
+		floats.AddScaled(p.state[:], x, w.mood[i][:])
 	}
 	for _, row := range p.rows {
-		addScaled(p.state[:], w.recent[row][:], 1)
+		floats.AddScaled(p.state[:], 1, w.recent[row][:])
 	}
 	for i, x := range &p.state {
 		p.state[i] = rectify(x)
 	}
 	var steer gateVector
 	for j := range steer {
-		steer[j] = inner(w.steer[j][:], p.state[:])
+		steer[j] = floats.Dot(w.steer[j][:], p.state[:])
 	}
-	odds := complex(inner(w.lean[0][:], p.state[:]), inner(w.lean[1][:], p.state[:])) * r.cues[1].arrow
+	odds := complex(floats.Dot(w.lean[0][:], p.state[:]), floats.Dot(w.lean[1][:], p.state[:])) * r.cues[1].arrow
 	for k := range r.cues {
 		c, own, gate := &r.cues[k], &w.cues[k], &p.gates[k]
 		x0, x1, x2, x3 := 2*dot(c.arrow, c.arrow), c.doubt, 2*real(c.lately), 2*imag(c.lately)
@@ -75,14 +78,21 @@ func (w *Weights) forward(r *reader, p *pass) arrow {
 		}
 		odds += complex(re*cueShare, im*cueShare) * c.arrow
 	}
-	return odds
+	p.boldness = math.Exp(boldShare * floats.Dot(w.bold[0][:], p.state[:]))
+	p.odds = scale(odds, p.boldness)
+	return p.odds
 }
 
-// cueShare keeps the sum of many cues on the scale of one.
-const cueShare = 0.2
+// These shrink the weights that have most effect, so that one learning rate suits all.
+const (
+	cueShare  = 0.2
+	boldShare = 0.3
+)
 
 // backward adds to grad the gradient of a loss whose slope in the log-odds is given.
 func (w *Weights) backward(r *reader, p *pass, slope arrow, grad *Weights) {
+	bolder := boldShare * dot(slope, p.odds)
+	slope = scale(slope, p.boldness)
 	var steer gateVector
 	for k := range r.cues {
 		own, out, x := &w.cues[k], &grad.cues[k], &p.records[k]
@@ -108,12 +118,13 @@ func (w *Weights) backward(r *reader, p *pass, slope arrow, grad *Weights) {
 	}
 	var state stateVector
 	through := func(weights, out *stateVector, d float64) {
-		addScaled(out[:], p.state[:], d)
-		addScaled(state[:], weights[:], d)
+		floats.AddScaled(out[:], d, p.state[:])
+		floats.AddScaled(state[:], d, weights[:])
 	}
 	for j, d := range steer {
 		through(&w.steer[j], &grad.steer[j], d)
 	}
+	through(&w.bold[0], &grad.bold[0], bolder)
 	lean := turn(r.cues[1].arrow, slope)
 	through(&w.lean[0], &grad.lean[0], real(lean))
 	through(&w.lean[1], &grad.lean[1], imag(lean))
@@ -123,10 +134,10 @@ func (w *Weights) backward(r *reader, p *pass, slope arrow, grad *Weights) {
 		}
 	}
 	for i, x := range &p.mood {
-		addScaled(grad.mood[i][:], state[:], x)
+		floats.AddScaled(grad.mood[i][:], x, state[:])
 	}
 	for _, row := range p.rows {
-		addScaled(grad.recent[row][:], state[:], 1)
+		floats.AddScaled(grad.recent[row][:], 1, state[:])
 	}
 }
 
@@ -135,6 +146,3 @@ func rectify(x float64) float64 {
 	bits := math.Float64bits(x)
 	return math.Float64frombits(bits &^ uint64(int64(bits)>>63))
 }
-
-func addScaled(to, from []float64, by float64) { floats.AddScaled(to, by, from) }
-func inner(a, b []float64) float64             { return floats.Dot(a, b) }

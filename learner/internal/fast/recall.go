@@ -7,7 +7,7 @@ var recallLengths = [...]int{1, 2, 3, 4, 5, 6, 8, 11, 16}
 var recallViews = [...]uint64{0x3333333333333333, 0xcccccccccccccccc, 0xffffffffffffffff}
 
 // recallBits sizes the hash table, which holds a few thousand rounds.
-const recallBits = 15
+const recallBits = 16
 
 // A recall finds the longest run of latest rounds that has happened before, and
 // what followed it last time. Hashing keeps its time and memory constant: an
@@ -26,6 +26,11 @@ type precedent struct {
 	next   [2]uint8 // by side
 }
 
+// arrow returns a side's move after the earlier run, or 0 if there was none.
+func (p precedent) arrow(side int) arrow {
+	return scale(arrows[p.next[side]], float64(min(p.length, 1)))
+}
+
 func (r *recall) add(our, their uint8) {
 	round := uint16(our+1)<<2 | uint16(their+1)
 	for v := range r.hashes {
@@ -36,14 +41,13 @@ func (r *recall) add(our, their uint8) {
 	r.trail = r.trail<<4 | uint64(round)
 	for v, view := range &recallViews {
 		r.found[v] = precedent{}
-		matching := true
 		for i, length := range &recallLengths {
 			run := r.trail & view << (64 - 4*length)
 			run = (run ^ run>>32 + uint64(v<<8|i)) * 0x9e3779b97f4a7c15
 			h := uint32((run ^ run>>29) * 0xbf58476d1ce4e5b9 >> 32)
 			r.hashes[v][i] = h
 			slot := r.slots[h>>(32-recallBits)]
-			if matching = matching && slot != 0 && slot>>4 == uint16(h)&0xfff; matching {
+			if slot != 0 && slot>>4 == uint16(h)&0xfff {
 				r.found[v] = precedent{length, [2]uint8{theirs: uint8(slot&3) - 1, ours: uint8(slot>>2&3) - 1}}
 			}
 		}

@@ -48,17 +48,32 @@ type table struct {
 	context []digit
 }
 
+func (t *table) row(r *recent) (at int) {
+	for _, d := range t.context {
+		at = 3*at + int(r[d])
+	}
+	return at
+}
+
+func (t *table) reach() int {
+	rounds := reach[t.base]
+	for _, d := range t.context {
+		rounds = max(rounds, reach[d])
+	}
+	return rounds
+}
+
 var tables = [...]table{
-	// The network also reads our side of these, as they might.
+	// Of these the network also reads our moves, as they might, and what won.
 	{nothing, nil},
 	{their1, nil},
 	{our1, nil},
 	{their1, []digit{result1}},
 	{their1, []digit{result1, shift1}},
+	// Of these it reads only their moves.
 	{our1, []digit{result1, ourShift1}},
 	{nothing, []digit{their1}},
 	{nothing, []digit{our1}},
-	// Of these it reads only theirs.
 	{their2, nil},
 	{their1, []digit{shift1}},
 	{our1, []digit{ourShift1}},
@@ -67,9 +82,9 @@ var tables = [...]table{
 	{their1, []digit{result1, shift1, result2}},
 	{nothing, []digit{their1, our1}},
 	{nothing, []digit{their1, their2}},
+	// These are for the rival alone.
 	{nothing, []digit{their1, their2, their3}},
 	{nothing, []digit{our1, our2}},
-	// These are for programs alone.
 	{nothing, []digit{their1, our1, their2, our2}},
 	{nothing, []digit{our1, our2, our3}},
 	{nothing, []digit{their1, our1, our2}},
@@ -78,8 +93,8 @@ var tables = [...]table{
 }
 
 const (
-	twoSidedTables = 8
-	networkTables  = 18
+	twoSidedTables = 5
+	networkTables  = 16
 )
 
 // The sides, as indexes.
@@ -90,14 +105,27 @@ const (
 
 // The share of a row's counts that survives each visit to it.
 const (
-	slowKeep  = 0.998
-	quickKeep = 0.8
+	slowKeep  = 0.99
+	quickKeep = 0.7
+	wonKeep   = 0.85
 )
 
-// A row holds each side's counts, under a long and a short memory.
+// A row holds what was played in one context.
 type row struct {
-	slow, quick   [2]arrow
-	slowN, quickN float64
+	total         [2][3]float64 // by side and step, never forgotten
+	slow, quick   [2]arrow      // by side, under a long and a short memory
+	slowN, quickN float64       // how many moves those stand for
+	won           arrow         // their moves, counted for a win and against for a loss
+}
+
+func (r *row) add(our, their uint8) {
+	for side, move := range [2]uint8{theirs: their, ours: our} {
+		r.total[side][move]++
+		r.slow[side] = fade(r.slow[side], slowKeep) + arrows[move]
+		r.quick[side] = fade(r.quick[side], quickKeep) + arrows[move]
+	}
+	r.slowN, r.quickN = r.slowN*slowKeep+1, r.quickN*quickKeep+1
+	r.won = fade(r.won, wonKeep) + scale(arrows[their], payoff(their, our))
 }
 
 // counts is every table of one match.
@@ -110,16 +138,14 @@ type counts struct {
 	spare  row                // stands in, empty, until a table's context is known
 }
 
-// firstRow places each table in counts.rows, and needs holds its longest reach.
+// firstRow places each table in counts.rows, and needs holds its reach.
 var firstRow, needs = func() (first [len(tables) + 1]int, needs [len(tables)]int) {
 	for i, t := range tables {
 		size := 1
-		needs[i] = reach[t.base]
-		for _, d := range t.context {
+		for range t.context {
 			size *= 3
-			needs[i] = max(needs[i], reach[d])
 		}
-		first[i+1] = first[i] + size
+		first[i+1], needs[i] = first[i]+size, t.reach()
 	}
 	return first, needs
 }()
@@ -137,20 +163,13 @@ func (c *counts) look() {
 			c.now[i] = &c.spare
 			continue
 		}
-		at := 0
-		for _, d := range tables[i].context {
-			at = 3*at + int(c.recent[d])
-		}
-		c.now[i], c.base[i] = &c.rows[firstRow[i]+at], c.recent[tables[i].base]
+		c.now[i], c.base[i] = &c.rows[firstRow[i]+tables[i].row(&c.recent)], c.recent[tables[i].base]
 	}
 }
 
 func (c *counts) add(our, their uint8) {
 	for i, r := range &c.now {
-		t, o := arrows[step(c.base[i], their)], arrows[step(c.base[i], our)]
-		r.slow[theirs], r.slow[ours] = scale(r.slow[theirs], slowKeep)+t, scale(r.slow[ours], slowKeep)+o
-		r.quick[theirs], r.quick[ours] = scale(r.quick[theirs], quickKeep)+t, scale(r.quick[ours], quickKeep)+o
-		r.slowN, r.quickN = r.slowN*slowKeep+1, r.quickN*quickKeep+1
+		r.add(step(c.base[i], our), step(c.base[i], their))
 	}
 	c.spare = row{}
 	c.recent.push(our, their)

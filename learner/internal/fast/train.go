@@ -12,9 +12,10 @@ import (
 
 // The training schedule.
 const (
-	lanes     = 128 // matches under way at once; each step learns from one round of each
-	learnRate = 0.01
+	lanes     = 256 // matches under way at once; each step learns from one round of each
+	learnRate = 0.012
 	ownShare  = 0.35 // matches shown with the network's own moves in place of the opponent's
+	sparShare = 0.25 // matches against a synthetic player
 	cutShare  = 0.3  // matches that start part of the way in
 )
 
@@ -77,6 +78,9 @@ func (c *course) enrol(sessions []rps.Session) (rounds int) {
 }
 
 func (c *course) next() lesson {
+	if c.rng.Float64() < sparShare {
+		return lesson{reader: newReader(), rounds: spar(c.rng), own: c.rng.Float64() < ownShare}
+	}
 	if len(c.deck) == 0 {
 		c.deck = c.rng.Perm(len(c.sessions))
 	}

@@ -13,8 +13,8 @@ var embedded []byte
 
 // Fitted returns the weights that ship with rpslab. They must not be changed.
 var Fitted = sync.OnceValue(func() *Weights {
-	w := new(Weights)
-	if err := w.UnmarshalBinary(embedded); err != nil {
+	w, err := parseWeights(embedded)
+	if err != nil {
 		panic(err)
 	}
 	return w
@@ -41,7 +41,8 @@ func (w *Weights) blocks() []block {
 		}
 	}
 	states(w.mood[:], 0.3, 0.02)
-	states(w.recent[:], 0.1, 0.1)
+	states(w.recent[:], 0.1, 0.3)
+	states(w.bold[:], 0, 0.02)
 	states(w.lean[:], 0.05, 0.02)
 	states(w.steer[:], 0.15, 0.02)
 	gates(w.gate[:], 0.3, 0.02)
@@ -49,30 +50,30 @@ func (w *Weights) blocks() []block {
 	for k := range w.cues {
 		c := &w.cues[k]
 		all = append(all, block{c.bias[:], 0, 0.05}, block{c.base[:], 0, 0.05})
-		gates(c.trust[:], 0, 0.1)
+		gates(c.trust[:], 0, 0.2)
 	}
 	return all
 }
 
-// MarshalBinary writes the weights as little-endian 32-bit floats.
-func (w *Weights) MarshalBinary() (data []byte, err error) {
+// Bytes writes the weights as little-endian 32-bit floats.
+func (w *Weights) Bytes() (data []byte) {
 	for _, b := range w.blocks() {
 		for _, x := range b.values {
 			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(x)))
 		}
 	}
-	return data, nil
+	return data
 }
 
-// UnmarshalBinary reads what MarshalBinary wrote.
-func (w *Weights) UnmarshalBinary(data []byte) error {
-	if want := binary.Size(w) / 2; len(data) != want {
-		return fmt.Errorf("the fast learner's weights have %d bytes where its network needs %d: fit them again", len(data), want)
+func parseWeights(data []byte) (*Weights, error) {
+	w := new(Weights)
+	if want := len(w.Bytes()); len(data) != want {
+		return nil, fmt.Errorf("the fast learner's weights have %d bytes where its network needs %d: fit them again", len(data), want)
 	}
 	for _, b := range w.blocks() {
 		for i := range b.values {
 			b.values[i], data = float64(math.Float32frombits(binary.LittleEndian.Uint32(data))), data[4:]
 		}
 	}
-	return nil
+	return w, nil
 }
