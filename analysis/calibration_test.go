@@ -1,0 +1,97 @@
+package analysis_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rpslab/rpslab/analysis"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
+	"github.com/rpslab/rpslab/internal/testenv"
+)
+
+// rejected returns the share of a column's p values that are at most 0.05.
+func rejected(df dataframe.DataFrame, column string) float64 {
+	p := frame.Floats(df, column)
+	return float64(len(slices.DeleteFunc(slices.Clone(p), func(p float64) bool { return !(p <= 0.05) }))) / float64(len(p))
+}
+
+func TestRandomPlayRaisesFewAlarms(t *testing.T) {
+	for _, c := range []struct {
+		sessions, rounds int
+		judgedBy         string
+		least            float64 // exact tests of few pairs cannot use all of their level
+	}{
+		{2000, 300, "p", 0.04},
+		{500, 20, "p_permutation", 0.03},
+		{4001, 30, "p_permutation", 0.03}, // over the permutation budget
+	} {
+		t.Run(fmt.Sprintf("%dx%d", c.sessions, c.rounds), func(t *testing.T) {
+			res := analyzed(t, analysis.Options{}, played(t, "uniform", "slow-learner", c.sessions, c.rounds)...)
+			for _, column := range []string{c.judgedBy, "given_p"} {
+				share := rejected(res.SessionLags, column)
+				if t.Logf("%s rejects %.4f", column, share); share < c.least || share > 0.065 {
+					t.Errorf("%s rejects in %.1f%% of tests", column, 100*share)
+				}
+			}
+			habits := frame.Floats(res.Overall.Summary, "habit_share")[0]
+			if t.Logf("a habit in %.4f", habits); frame.Floats(res.Overall.Summary, "beyond_chance")[0] == 1 {
+				t.Errorf("a habit shows in %.1f%% of sessions, which counts as beyond chance", 100*habits)
+			}
+			testenv.Near(t, "mean excess V", stats.Mean(frame.Floats(res.Overall.Lags, "excess_v")).Value, 0, 0.005)
+			testenv.Near(t, "mean excess information", stats.Mean(frame.Floats(res.Overall.Lags, "given_excess_mi_bits")).Value, 0, 0.005)
+			for _, deficit := range slices.Concat(frame.Floats(res.Overall.Entropy, "deficit_bits"), frame.Floats(res.Overall.Timeline, "deficit_bits")) {
+				testenv.Near(t, "entropy deficit", deficit, 0, 0.03)
+			}
+			for i, share := range frame.Floats(res.Overall.Runs, "share") {
+				testenv.Near(t, "share of runs", share, frame.Floats(res.Overall.Runs, "chance_share")[i], 0.015)
+			}
+		})
+	}
+}
+
+func TestAMarkovPlayerIsNotSaidToReact(t *testing.T) {
+	res := analyzed(t, analysis.Options{}, played(t, "markov", "slow-learner", 300, 300)...)
+	opponent := frame.Where(res.SessionLags, "source", "opponent")
+	if plain := rejected(opponent, "p"); plain < 0.5 {
+		t.Errorf("the plain table rejects in only %.0f%%, so this player is no trap", 100*plain)
+	}
+	testenv.Near(t, "rejections given the previous move", rejected(opponent, "given_p"), 0.045, 0.02)
+	if got := frame.Floats(res.Overall.Lags, "beyond_chance"); got[0] != 1 || slices.Max(got[1:]) != 0 {
+		t.Errorf("beyond chance by source and lag: %v, want only the player's last move", got)
+	}
+	if sources := slices.Compact(frame.Texts(res.Sessions, "habit_source")); !slices.Equal(sources, []string{"player"}) {
+		t.Errorf("strongest habits: %v", sources)
+	}
+}
+
+func TestARepeaterHasNoFavourite(t *testing.T) {
+	res := analyzed(t, analysis.Options{Lags: 1}, played(t, "avoid-repeat:repeat=0.7", "random", 300, 300)...)
+	if n := frame.Where(res.Sessions, "habit_source", "favourite").Nrow(); n > 0 {
+		t.Errorf("%d players who only repeat are said to have a favourite", n)
+	}
+}
+
+func TestGroupsDifferOnlyWhenTheyDo(t *testing.T) {
+	label := func(sessions []rps.Session, arm string) []rps.Session {
+		for i := range sessions {
+			sessions[i].Columns["arm"] = rps.Column{arm}
+		}
+		return sessions
+	}
+	// Short sessions swell every raw measure, which must not pass for a difference.
+	res := analyzed(t, analysis.Options{By: "arm"}, slices.Concat(
+		label(played(t, "uniform", "random", 60, 30), "short"), label(played(t, "uniform", "window", 60, 300), "long"))...)
+	if n := frame.Where(res.Comparisons, "significant", "true").Nrow(); n > 0 {
+		t.Errorf("random play differs from random play in %d measures", n)
+	}
+	res = analyzed(t, analysis.Options{By: "arm"}, slices.Concat(
+		label(played(t, "uniform", "random", 20, 300), "a"), label(played(t, "avoid-repeat:repeat=0.2", "random", 20, 300), "b"))...)
+	stay := frame.Where(res.Comparisons, "measure", "stay")
+	testenv.Near(t, "difference in staying", frame.Floats(stay, "difference")[0], 1./3-0.2, 0.025)
+	testenv.Near(t, "its significance", frame.Floats(stay, "significant")[0], 1, 0)
+}

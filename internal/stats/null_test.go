@@ -1,0 +1,105 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/rpslab/rpslab/internal/testenv"
+)
+
+// sameMargins visits every table with t's margins, with its exact chance.
+func sameMargins(t Table, visit func(t Table, chance float64)) {
+	rows, columns, n := t.Margins()
+	for i := range (rows[0] + 1) * (rows[0] + 1) * (rows[1] + 1) * (rows[1] + 1) {
+		var u Table
+		for k := range 4 {
+			u[k/2][k%2], i = i%(rows[k/2]+1), i/(rows[k/2]+1)
+		}
+		u[0][2], u[1][2] = rows[0]-u[0][0]-u[0][1], rows[1]-u[1][0]-u[1][1]
+		log, possible := -logFactorial(n), true
+		for j := range 3 {
+			u[2][j] = columns[j] - u[0][j] - u[1][j]
+			if possible = possible && min(u[0][j], u[1][j], u[2][j]) >= 0; possible {
+				log += logFactorial(rows[j]) + logFactorial(columns[j]) - logFactorial(u[0][j]) - logFactorial(u[1][j]) - logFactorial(u[2][j])
+			}
+		}
+		if possible {
+			visit(u, math.Exp(log))
+		}
+	}
+}
+
+func TestChanceLevelsMatchEnumeration(t *testing.T) {
+	for _, table := range []Table{
+		{{5, 1, 0}, {1, 4, 2}, {1, 1, 4}},
+		{{4, 0, 1}, {0, 0, 0}, {1, 0, 6}},
+		{{11, 6, 6}, {5, 10, 7}, {6, 6, 9}},
+	} {
+		seen, _ := table.G()
+		var meanG, meanV, tail float64
+		var chi2 Moments
+		sameMargins(table, func(u Table, chance float64) {
+			g, _ := u.G()
+			v, _ := u.CramersV()
+			x, _, _ := u.pearson()
+			meanG, meanV, chi2.Sum, chi2.Squares = meanG+chance*g, meanV+chance*v, chi2.Sum+chance*x, chi2.Squares+chance*x*x
+			if g >= seen-1e-9 {
+				tail += chance
+			}
+		})
+		strata := Strata{table}
+		_, mean, variance := table.pearson()
+		_, chanceV := table.CramersV()
+		testenv.Near(t, "mean of chi-square", mean, chi2.Sum, 1e-9)
+		testenv.Near(t, "variance of chi-square", variance, chi2.Squares-chi2.Sum*chi2.Sum, 1e-9)
+		testenv.Near(t, "mean of G", strata.ChanceG(), meanG, 0.015*meanG)
+		testenv.Near(t, "mean of V", chanceV, meanV, 0.01)
+
+		rng, mean := rand.New(rand.NewPCG(1, 2)), 0.0
+		for range 100 {
+			mean += strata.PermutationP(5000, rng) / 100
+		}
+		testenv.Near(t, "permutation p", mean, tail, 0.1*tail)
+	}
+}
+
+func TestIntervalsCoverAndTestsKeepTheirLevel(t *testing.T) {
+	const trials = 300
+	rng := rand.New(rand.NewPCG(3, 4))
+	person := func() Part { // skewed, and of unequal weight; the true ratio is 1
+		n := float64(100 + rng.IntN(200))
+		return Part{n * (0.5 + rng.ExpFloat64()/2), n}
+	}
+	var ratioCovers, differenceCovers, rejects, roundsCover float64
+	for range trials {
+		a, b := make([]Part, 40), make([]Part, 40)
+		for i := range a {
+			a[i] = person()
+		}
+		if e := Ratio(a, rng); e.Low <= 1 && 1 <= e.High {
+			ratioCovers++
+		}
+		copy(b[:12], a[:12])
+		clear(a[:12])
+		clear(a[24:])
+		e, p := Difference(a, b, rng)
+		if e.Low <= 0 && 0 <= e.High {
+			differenceCovers++
+		}
+		if p <= 0.05 {
+			rejects++
+		}
+		var outcomes [3]int
+		for range 20 {
+			outcomes[rng.IntN(3)]++
+		}
+		if e := EdgeOverRounds(outcomes[0], outcomes[1], 20); e.Low <= 0 && 0 <= e.High {
+			roundsCover++
+		}
+	}
+	testenv.Near(t, "coverage of Ratio", ratioCovers/trials, 0.95, 0.045)
+	testenv.Near(t, "coverage of Difference", differenceCovers/trials, 0.95, 0.035)
+	testenv.Near(t, "false alarms of Difference", rejects/trials, 0.05, 0.035)
+	testenv.Near(t, "coverage of EdgeOverRounds", roundsCover/trials, 0.95, 0.035)
+}

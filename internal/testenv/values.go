@@ -1,0 +1,81 @@
+package testenv
+
+import (
+	"encoding/csv"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/rpslab/rpslab/datasets/rps"
+)
+
+// Near fails the test unless got is within tolerance of want, or both are NaN.
+func Near(tb testing.TB, what string, got, want, tolerance float64) {
+	tb.Helper()
+	if !(math.Abs(got-want) <= tolerance) && (!math.IsNaN(got) || !math.IsNaN(want)) {
+		tb.Errorf("%s = %.10g, want %.10g within %g", what, got, want, tolerance)
+	}
+}
+
+// Session spells out a session with the letters r, p and s. A '-' is no move,
+// and a '_' from the player is a round that the log lacks. opponent may be "".
+func Session(id, player, opponent string) rps.Session {
+	s := rps.Session{ID: id}
+	move := func(letters string, i int) rps.Move {
+		if i >= len(letters) {
+			return rps.None
+		}
+		return rps.Move(strings.IndexByte("rps", letters[i]) + 1)
+	}
+	for i := range len(player) {
+		if player[i] != '_' {
+			s.Rounds = append(s.Rounds, rps.Round{Number: int32(i + 1), Player: move(player, i), Opponent: move(opponent, i)})
+		}
+	}
+	return s
+}
+
+// ReadCSV returns a file's records, header first.
+func ReadCSV(tb testing.TB, path string) [][]string {
+	tb.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	records, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return records
+}
+
+// MatchesReference compares a frame, row by row, with the columns of a file of
+// reference values: text and counts exactly, the rest to one part in a million.
+func MatchesReference(tb testing.TB, df dataframe.DataFrame, path string) {
+	tb.Helper()
+	records := ReadCSV(tb, path)
+	if df.Nrow() != len(records)-1 {
+		tb.Fatalf("%d rows, but %s has %d", df.Nrow(), path, len(records)-1)
+	}
+	for j, name := range records[0] {
+		column := df.Col(name)
+		for i, record := range records[1:] {
+			got, want := column.Elem(i), math.NaN()
+			if column.Type() == series.String {
+				if got.String() != record[j] {
+					tb.Fatalf("row %d: %s = %s, want %s", i+1, name, got, record[j])
+				}
+				continue
+			}
+			if x, err := strconv.ParseFloat(record[j], 64); err == nil {
+				want = x
+			}
+			Near(tb, record[0]+" "+name, got.Float(), want, 1e-6*min(1, math.Abs(want))+1e-12)
+		}
+	}
+}
