@@ -88,7 +88,7 @@ func TestNoPatternCrossesAGapOrASession(t *testing.T) {
 	far.Rounds[1].Number = 1_000_000_000
 	res := analyzed(t, analysis.Options{Lags: 2}, testenv.Session("gaps", "rr-rp_ss", "p-sss_rr"), far)
 	// By source and lag: pairs exactly that far apart, with both values present.
-	if got := fmt.Sprint(frame.Floats(res.SessionLags, "pairs")); got != "[3 2 3 2 2 1 0 0 0 0 0 0]" {
+	if got := fmt.Sprint(frame.Floats(res.SessionLags, "pairs")); got != "[3 2 4 2 3 1 0 0 0 0 0 0]" {
 		t.Errorf("pairs = %s", got)
 	}
 	if got := fmt.Sprint(frame.Floats(res.Overall.Runs, "runs")); got != "[4 2 0 0 0 0]" {

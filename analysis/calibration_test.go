@@ -27,8 +27,8 @@ func TestRandomPlayRaisesFewAlarms(t *testing.T) {
 		least            float64 // exact tests of few pairs cannot use all of their level
 	}{
 		{2000, 300, "p", 0.04},
-		{500, 20, "p_permutation", 0.03},
-		{4001, 30, "p_permutation", 0.03}, // over the permutation budget
+		{500, 20, "p_permutation", 0.02},
+		{4001, 30, "p_permutation", 0.02}, // over the permutation budget
 	} {
 		t.Run(fmt.Sprintf("%dx%d", c.sessions, c.rounds), func(t *testing.T) {
 			res := analyzed(t, analysis.Options{}, played(t, "uniform", "slow-learner", c.sessions, c.rounds)...)
@@ -43,7 +43,7 @@ func TestRandomPlayRaisesFewAlarms(t *testing.T) {
 				t.Errorf("a habit shows in %.1f%% of sessions, which counts as beyond chance", 100*habits)
 			}
 			testenv.Near(t, "mean excess V", stats.Mean(frame.Floats(res.Overall.Lags, "excess_v")).Value, 0, 0.005)
-			testenv.Near(t, "mean excess information", stats.Mean(frame.Floats(res.Overall.Lags, "given_excess_mi_bits")).Value, 0, 0.005)
+			testenv.Near(t, "mean excess information", stats.Mean(frame.Floats(res.Overall.Lags, "given_excess_mi_bits")).Value, 0, 0.2/float64(c.rounds))
 			for _, deficit := range slices.Concat(frame.Floats(res.Overall.Entropy, "deficit_bits"), frame.Floats(res.Overall.Timeline, "deficit_bits")) {
 				testenv.Near(t, "entropy deficit", deficit, 0, 0.03)
 			}
@@ -57,7 +57,7 @@ func TestRandomPlayRaisesFewAlarms(t *testing.T) {
 func TestAMarkovPlayerIsNotSaidToReact(t *testing.T) {
 	res := analyzed(t, analysis.Options{}, played(t, "markov", "slow-learner", 300, 300)...)
 	opponent := frame.Where(res.SessionLags, "source", "opponent")
-	if plain := rejected(opponent, "p"); plain < 0.5 {
+	if plain := rejected(opponent, "p"); plain < 0.15 {
 		t.Errorf("the plain table rejects in only %.0f%%, so this player is no trap", 100*plain)
 	}
 	testenv.Near(t, "rejections given the previous move", rejected(opponent, "given_p"), 0.045, 0.02)

@@ -23,7 +23,7 @@ func favouritePhrase(moves [3]int) string {
 		}
 	}
 	share := func(move int) float64 { return float64(moves[move]) / float64(n) }
-	if 1./3-share(least) > 1.5*(share(most)-1./3) {
+	if 1./3-share(least) > 1.25*(share(most)-1./3) {
 		return fmt.Sprintf("avoiding %s (%.0f%% of rounds, against 33%% by chance)", rps.MoveAt(least), 100*share(least))
 	}
 	return fmt.Sprintf("playing %s (%.0f%% of rounds, against 33%% by chance)", rps.MoveAt(most), 100*share(most))

@@ -54,8 +54,8 @@ func TestGamesMoveByMove(t *testing.T) {
 		// Against 3 scissors, 2 paper and 0 rock, rock gains 1 and scissors 2.
 		{"frequency", "sssppr", "rrrrrr"},
 		{"frequency:reply=best", "sssppr", "rrrrrs"},
-		// After one lap, the player's last move tells the next.
-		{"correlation", "rpsrpsrps", "rrrrsrpsr"},
+		// Round 3 follows one pair, on its own last move. After a lap, the tables are right.
+		{"correlation", "rpsrpsrps", "rrsrsrpsr"},
 		{"correlation:size=1,lags=1,pick=first", "rrrppp", "rrpprs"},
 		{"leaning:lean=1", "rrrrrr", repliesTo("leaning:lean=1", "r") + "ppppp"},
 	} {

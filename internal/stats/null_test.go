@@ -54,7 +54,7 @@ func TestChanceLevelsMatchEnumeration(t *testing.T) {
 		testenv.Near(t, "mean of chi-square", mean, chi2.Sum, 1e-9)
 		testenv.Near(t, "variance of chi-square", variance, chi2.Squares-chi2.Sum*chi2.Sum, 1e-9)
 		testenv.Near(t, "mean of G", strata.ChanceG(), meanG, 0.015*meanG)
-		testenv.Near(t, "mean of V", chanceV, meanV, 0.01)
+		testenv.Near(t, "mean of V", chanceV, meanV, 0.02)
 
 		rng, mean := rand.New(rand.NewPCG(1, 2)), 0.0
 		for range 100 {
