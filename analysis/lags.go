@@ -147,6 +147,7 @@ type lagSummary struct {
 }
 
 func (s *study) lagSummaries(c cohort.Cohort) dataframe.DataFrame {
+	c = c.Units()
 	rows := make([]lagSummary, s.tests())
 	for test := range rows {
 		// One pass fills every measure, since the profiles lie far apart in memory.

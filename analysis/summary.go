@@ -49,7 +49,7 @@ func (s *study) summary(c cohort.Cohort) dataframe.DataFrame {
 		outcomeCounts: outcomeCounts{total("wins"), total("losses"), total("ties")},
 		Entropy:       mean("entropy_bits"), CondEntropy: mean("cond_entropy_bits"),
 	}
-	habits := c.Parts(s.hasHabit)
+	habits := c.Units().Parts(s.hasHabit)
 	for _, p := range habits {
 		r.Habits, r.Tested = r.Habits+int(p.Sum), r.Tested+int(p.N)
 	}

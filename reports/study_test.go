@@ -54,6 +54,7 @@ func TestTheAnswerFollowsTheEvidence(t *testing.T) {
 	asPeople := func(sessions []rps.Session) []rps.Session {
 		for i := range sessions {
 			delete(sessions[i].Columns, "synthetic")
+			delete(sessions[i].Columns, "player")
 		}
 		return sessions
 	}

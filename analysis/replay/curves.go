@@ -52,7 +52,7 @@ type curvePoint struct {
 }
 
 func (t *trial) curve(e *entrant) (points []curvePoint) {
-	c := e.playing(t.everyone)
+	c := e.playing(t.everyone).Units()
 	waits, independent := e.waits(c), independentShare(c)
 	nets, lead, ahead := make([]int, len(t.sessions)), c.NewParts(), c.NewParts()
 	from := 0

@@ -31,7 +31,7 @@ func (t *trial) notes() (notes []string) {
 	}
 	switch people := t.entrants[0].playing(t.everyone).People(); {
 	case people == 1:
-		notes = append(notes, "With one player, intervals are over that player's rounds and say nothing about anyone else.")
+		notes = append(notes, "With one player, intervals are over that player's rounds or sessions, and say nothing about anyone else.")
 	case people > stats.BootstrapTo:
 		notes = append(notes, fmt.Sprintf("With over %s players, t intervals stand in for the bootstrap.", text.Int(stats.BootstrapTo)))
 	}

@@ -112,6 +112,14 @@ func TestOvertakeRoundFollowsItsDefinition(t *testing.T) {
 	checkFirstRow(t, res, map[string]float64{"overtake_round": want})
 }
 
+func TestOnePersonsSessionsAreEvidenceAboutThatPerson(t *testing.T) {
+	sessions := slices.Repeat([]rps.Session{scripted("a", "+++")}, 10)
+	for i := range sessions {
+		sessions[i].Columns = map[string]rps.Column{"player": {"ada"}}
+	}
+	checkFirstRow(t, replayed(t, replay.Options{At: 3}, sessions...), map[string]float64{"people": 1, "ahead_share_low": stats.Wilson(10, 10).Low, "overtake_round": 1})
+}
+
 func TestNoLearnerBeatsRandomPlay(t *testing.T) {
 	const sessions = 2000
 	learners := named("random", "frequency", "leaning", "window", "correlation", "slow-learner", "committee", "guarded", "bluffer")

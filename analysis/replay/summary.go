@@ -65,13 +65,14 @@ func (t *trial) summary(e *entrant, c cohort.Cohort) learnerRow {
 		wins, losses int
 		logLoss      float64
 	)
-	ahead := c.NewParts()
+	units := c.Units()
+	ahead := units.NewParts()
 	for _, session := range c.Sessions {
 		g := &e.games[session]
 		row.Rounds, wins, losses, logLoss = row.Rounds+g.rounds, wins+g.wins, losses+g.losses, logLoss+g.logLoss
 		if g.rounds >= t.At {
 			row.SessionsAt++
-			ahead[c.Person(session)].Add(isAhead(g.netAt))
+			ahead[units.Person(session)].Add(isAhead(g.netAt))
 		} else if g.evidenceRound == 0 {
 			row.Censored++
 		}
@@ -83,8 +84,8 @@ func (t *trial) summary(e *entrant, c cohort.Cohort) learnerRow {
 		row.Edge = stats.Ratio(c.Parts(e.edge), seed.Rand(t.Seed, "edge", e.name, c.Name)).Clamp(-1, 1)
 	}
 	waits := e.waits(c)
-	row.Evidence, row.MedianEvidence = waits.By(t.At, independentShare(c)), waits.Median()
-	row.Overtake = frame.Positive(e.overtakeRound(c))
+	row.Evidence, row.MedianEvidence = waits.By(t.At, independentShare(units)), waits.Median()
+	row.Overtake = frame.Positive(e.overtakeRound(units))
 	return row
 }
 

@@ -54,6 +54,18 @@ func (c Cohort) People() int {
 	return n
 }
 
+// Units returns the cohort whose "people" a share should count as independent.
+// With one person the question is about that person, so it is their sessions.
+func (c Cohort) Units() Cohort {
+	if c.People() == 1 {
+		c.people, c.person = len(c.person), make([]int, len(c.person))
+		for i := range c.person {
+			c.person[i] = i
+		}
+	}
+	return c
+}
+
 // NewParts returns an empty part for each Person. It covers everyone in the
 // dataset, so that two cohorts' parts line up for stats.Difference.
 func (c Cohort) NewParts() []stats.Part { return make([]stats.Part, c.people) }
