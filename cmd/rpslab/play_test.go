@@ -22,6 +22,7 @@ import (
 
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/testenv"
 )
 
 // A console runs rpslab play on a pseudo-terminal.
@@ -36,16 +37,17 @@ type console struct {
 	output strings.Builder
 }
 
-func openConsole(t *testing.T, env string, args ...string) *console {
+// openConsole starts a game. Only a controlling terminal signals that it has closed.
+func openConsole(t *testing.T, controlling bool, env string, args ...string) *console {
 	c := &console{t: t, log: filepath.Join(t.TempDir(), "me.csv")}
 	var err error
 	if c.pty, c.tty, err = pty.Open(); err != nil {
 		t.Skipf("needs a pseudo-terminal: %v", err)
 	}
 	c.resize(80, 24)
-	c.before = orPanic(term.GetState(int(c.tty.Fd())))
+	c.before = testenv.Must(term.GetState(int(c.tty.Fd())))
 	// Without blocking, so that closing it ends the read below and really hangs up.
-	fd := orPanic(syscall.Dup(int(c.pty.Fd())))
+	fd := testenv.Must(syscall.Dup(int(c.pty.Fd())))
 	syscall.CloseOnExec(fd)
 	_, _ = c.pty.Close(), syscall.SetNonblock(fd, true)
 	c.pty = os.NewFile(uintptr(fd), "pty")
@@ -54,7 +56,7 @@ func openConsole(t *testing.T, env string, args ...string) *console {
 	c.cmd = exec.CommandContext(t.Context(), "rpslab", append([]string{"play", "-o", c.log}, args...)...)
 	c.cmd.Env = append(os.Environ(), "TERM=xterm-256color", "NO_COLOR=", env)
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = c.tty, c.tty, c.tty
-	c.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	c.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: controlling}
 	if err := c.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +83,7 @@ func (c *console) resize(columns, rows uint16) {
 	}
 }
 
-func (c *console) press(keys string) { orPanic(c.pty.WriteString(keys)) }
+func (c *console) press(keys string) { testenv.Must(c.pty.WriteString(keys)) }
 
 func (c *console) await(words string) {
 	c.t.Helper()
@@ -121,7 +123,7 @@ var colour = regexp.MustCompile(`\x1b\[([\d;]*;)?[349][0-8](;[\d;]*)?m`)
 
 func TestPlayInATerminal(t *testing.T) {
 	t.Parallel()
-	c := openConsole(t, "TZ=Asia/Tokyo", "--rounds", "205")
+	c := openConsole(t, true, "TZ=Asia/Tokyo", "--rounds", "205")
 	c.press("1x\x1b[A\x1b[3~\x1bOP \r")
 	c.await("computer wins")
 	if second := exec.Command("rpslab", "play", "-o", c.log); !strings.Contains(stderrOf(second), "is in use") {
@@ -153,11 +155,12 @@ func TestEveryWayOutLeavesAValidLog(t *testing.T) {
 		"Ctrl-C":  func(c *console) { c.press("\x03"); c.end(0, "--resume") },
 		"SIGTERM": func(c *console) { _ = c.cmd.Process.Signal(syscall.SIGTERM); c.end(130, "2 rounds saved") },
 		"hang-up": func(c *console) { _, _ = c.pty.Close(), c.cmd.Wait() },
+		"closed":  func(c *console) { _, _ = c.pty.Close(), c.cmd.Wait() },
 		"kill -9": func(c *console) { _, _ = c.cmd.Process.Kill(), c.cmd.Wait() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			c := openConsole(t, "NO_COLOR=1")
+			c := openConsole(t, name != "closed", "NO_COLOR=1")
 			c.press("12")
 			c.await("PAPER")
 			leave(c)
@@ -183,11 +186,11 @@ func TestPlayKilledAtRandomKeepsEveryRoundShown(t *testing.T) {
 	saved, args := 0, []string{"play", "-o", log, "--learner", "leaning"}
 	for range 15 {
 		cmd := exec.CommandContext(t.Context(), "rpslab", args...)
-		in, out := orPanic(cmd.StdinPipe()), bufio.NewScanner(orPanic(cmd.StdoutPipe()))
+		in, out := testenv.Must(cmd.StdinPipe()), bufio.NewScanner(testenv.Must(cmd.StdoutPipe()))
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}
-		orPanic(in.Write(keys[saved : saved+1000]))
+		testenv.Must(in.Write(keys[saved : saved+1000]))
 		shown := saved
 		for ; out.Scan(); shown++ {
 			if shown == saved {
@@ -210,7 +213,7 @@ func TestAFullDiskStopsPlayOnAWholeLine(t *testing.T) {
 	var out strings.Builder
 	cmd.Stdin, cmd.Stdout = strings.NewReader(strings.Repeat("123", 50)), &out
 	said := stderrOf(cmd)
-	shown, content := strings.Count(out.String(), "\n"), string(orPanic(os.ReadFile(log)))
+	shown, content := strings.Count(out.String(), "\n"), string(testenv.Must(os.ReadFile(log)))
 	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(said, "the disk is full") || !strings.Contains(said, "--resume") {
 		t.Errorf("it ended with %v: %s", cmd.ProcessState, said)
 	}

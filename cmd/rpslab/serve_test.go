@@ -22,21 +22,15 @@ import (
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/match"
 	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/testenv"
 	"github.com/rpslab/rpslab/learner"
 )
-
-func orPanic[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // verified reads recorded sessions, and checks that they lack no round and
 // that each opponent's logged spec and seed repeat its moves.
 func verified(tb testing.TB, path string) []rps.Session {
 	tb.Helper()
-	sessions := orPanic(datasets.Load(tb.Context(), datasets.Options{}, path)).Sessions
+	sessions := testenv.Must(datasets.Load(tb.Context(), datasets.Options{}, path)).Sessions
 	for _, s := range sessions {
 		terms, _ := match.LoggedTerms(&s)
 		again := learner.Builtin().MustParse(s.Columns[match.OpponentColumn].At(0)).New(terms)
@@ -59,7 +53,7 @@ type studyServer struct {
 
 func startStudy(tb testing.TB, dir string, args ...string) *studyServer {
 	cmd := exec.CommandContext(tb.Context(), "rpslab", append([]string{"serve", "--dir", dir, "--addr", "127.0.0.1:0"}, args...)...)
-	out := bufio.NewScanner(orPanic(cmd.StdoutPipe()))
+	out := bufio.NewScanner(testenv.Must(cmd.StdoutPipe()))
 	if err := cmd.Start(); err != nil || !out.Scan() {
 		tb.Fatalf("the server did not start: %v", err)
 	}
@@ -90,7 +84,7 @@ func newVisitors(n int, server *atomic.Pointer[studyServer]) []*visitor {
 
 func (v *visitor) ask(method, path, body string) []byte {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		r := orPanic(http.NewRequest(method, v.server.Load().url+path, strings.NewReader(body)))
+		r := testenv.Must(http.NewRequest(method, v.server.Load().url+path, strings.NewReader(body)))
 		r.Header.Set("Authorization", "Bearer "+v.token)
 		if response, err := v.client.Do(r); err == nil {
 			answer, err := io.ReadAll(response.Body)
@@ -131,7 +125,7 @@ func checkKept(tb testing.TB, dir string, visitors []*visitor) []rps.Session {
 		for _, r := range s.Rounds {
 			logged = append(logged, r.Player.String()+" "+r.Opponent.String())
 		}
-		if v := visitors[orPanic(strconv.Atoi(s.Columns[match.PlayerColumn].At(0)))]; !slices.Equal(logged, v.told) {
+		if v := visitors[testenv.Must(strconv.Atoi(s.Columns[match.PlayerColumn].At(0)))]; !slices.Equal(logged, v.told) {
 			tb.Errorf("visitor %s was told %v, but the log has %v", v.id, v.told, logged)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -119,8 +120,8 @@ func (a *app) newGame(cmd *cobra.Command, flags *playFlags) (spec learner.Spec, 
 
 func (a *app) takeKeys(ctx context.Context, game *recorder.Game) error {
 	for _, display := range []io.Writer{a.stdout, a.stderr} {
-		if isTerminal(a.stdin) && isTerminal(display) {
-			return terminal.Screen(ctx, game, a.stdin, display)
+		if keys, ok := a.stdin.(*os.File); ok && isTerminal(keys) && isTerminal(display) {
+			return terminal.Screen(ctx, game, keys, display)
 		}
 	}
 	signal.Ignore(syscall.SIGPIPE) // losing the output must not end the recording

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/seed"
+	"github.com/rpslab/rpslab/internal/testenv"
 	"github.com/rpslab/rpslab/learner"
 )
 
@@ -37,7 +38,7 @@ func TestDebriefKeepsLeadAndEvidenceApart(t *testing.T) {
 		"did not overtake chance: it ended 9 down":                          imagined(9, 1, winsThen(0, -1)),
 		"but you did": imagined(10, 1, winsThen(0, -1)),
 	} {
-		if got := strings.Join(must(Debrief(t.Context(), g, learner.Spec{}, "it")), " "); !strings.Contains(got, want) {
+		if got := strings.Join(testenv.Must(Debrief(t.Context(), g, learner.Spec{}, "it")), " "); !strings.Contains(got, want) {
 			t.Errorf("%q lacks %q", got, want)
 		}
 	}
@@ -48,7 +49,7 @@ func TestDebriefSeldomAccusesRandomPlay(t *testing.T) {
 	overtaken, habits := 0, 0
 	for i := range uint64(games) {
 		rng := seed.Rand(i, "opponent")
-		words := strings.Join(must(Debrief(t.Context(), imagined(300, i, func(int) int { return rng.IntN(3) }), learner.Spec{}, "it")), " ")
+		words := strings.Join(testenv.Must(Debrief(t.Context(), imagined(300, i, func(int) int { return rng.IntN(3) }), learner.Spec{}, "it")), " ")
 		overtaken += strings.Count(words, "overtook")
 		habits += strings.Count(words, "strongest habit")
 	}
@@ -60,7 +61,7 @@ func TestDebriefSeldomAccusesRandomPlay(t *testing.T) {
 func TestABlindGameIsScoredAsAReplay(t *testing.T) {
 	g := start(t, newPath(t), Plan{ID: "a"})
 	play(t, g, strings.Repeat("rps", 20))
-	words := must(Debrief(t.Context(), g, learner.Builtin().MustParse("slow-learner"), "slow-learner"))
+	words := testenv.Must(Debrief(t.Context(), g, learner.Builtin().MustParse("slow-learner"), "slow-learner"))
 	if !strings.Contains(words[0], "not in live play") || !strings.HasPrefix(words[1], "In that replay, slow-learner overtook") ||
 		!strings.Contains(words[2], "playing what beats your own last move") {
 		t.Errorf("got %q", words)

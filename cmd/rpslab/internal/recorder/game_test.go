@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/testenv"
 	"github.com/rpslab/rpslab/learner"
 )
 
@@ -21,7 +22,7 @@ func TestResumingChangesNoMove(t *testing.T) {
 
 		path := newPath(t)
 		play(t, start(t, path, plan), moves[:13])
-		logged := must(must(Open(t.Context(), path)).Unfinished(""))
+		logged := testenv.Must(testenv.Must(Open(t.Context(), path)).Unfinished(""))
 		if logged.Player != plan.Player || !slices.Equal(logged.Tags, plan.Tags) {
 			t.Errorf("the plan came back as %+v", logged)
 		}
@@ -43,7 +44,7 @@ func TestResumingAnEditedLog(t *testing.T) {
 		t.Errorf("a changed move gave the notes %q", notes)
 	}
 	check(t, os.WriteFile(path, []byte(strings.Replace(original, "a,3,", "a,4,", 1)), 0o666))
-	if _, err := Start(must(Open(t.Context(), path)), plan, learner.Builtin().MustParse(plan.Opponent)); err == nil {
+	if _, err := Start(testenv.Must(Open(t.Context(), path)), plan, learner.Builtin().MustParse(plan.Opponent)); err == nil {
 		t.Error("a session with a gap was resumed")
 	}
 }
@@ -69,7 +70,7 @@ func TestTheLearnerMovesFirstAndMayFail(t *testing.T) {
 	var diary []string
 	path := newPath(t)
 	spec := learner.Spec{Name: "diarist", New: func(learner.Terms) learner.Strategy { return &diarist{&diary, 2} }}
-	g := must(Start(must(Open(t.Context(), path)), Plan{ID: "a", Opponent: spec.Name}, spec))
+	g := testenv.Must(Start(testenv.Must(Open(t.Context(), path)), Plan{ID: "a", Opponent: spec.Name}, spec))
 	if !slices.Equal(diary, []string{"move"}) {
 		t.Errorf("before any key: %v", diary)
 	}
@@ -97,7 +98,7 @@ func TestUnfinishedIsNeverSomeoneElses(t *testing.T) {
 	path := newPath(t)
 	play(t, start(t, path, Plan{ID: "a", Player: "ada", Rounds: 3}), "r")
 	play(t, start(t, path, Plan{ID: "b", Player: "bo", Rounds: 1}), "r")
-	log := must(Open(t.Context(), path))
+	log := testenv.Must(Open(t.Context(), path))
 	if plan, err := log.Unfinished("ada"); err != nil || plan.ID != "a" {
 		t.Errorf("for ada: %+v, %v", plan, err)
 	}

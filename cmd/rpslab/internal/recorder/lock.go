@@ -26,7 +26,7 @@ func Lock(path string) (release func(), err error) {
 	}
 	name := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lock")
 	for {
-		lock := flock.New(name)
+		lock := flock.New(name, flock.SetPermissions(0o666)) // one left by a crash must not shut out other users
 		switch locked, err := lock.TryLock(); {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil, fmt.Errorf("cannot save to %s: the folder %s does not exist; create it first", path, filepath.Dir(path))

@@ -11,15 +11,9 @@ import (
 
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/testenv"
 	"github.com/rpslab/rpslab/learner"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -30,7 +24,7 @@ func check(t *testing.T, err error) {
 
 func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "log.csv") }
 
-func contents(path string) string { return string(must(os.ReadFile(path))) }
+func contents(path string) string { return string(testenv.Must(os.ReadFile(path))) }
 
 // start opens the log and the plan's session in it.
 func start(t *testing.T, path string, plan Plan) *Game {
@@ -75,8 +69,8 @@ func TestAnExistingLogKeepsEveryByte(t *testing.T) {
 			core + ",rt_ms,timestamp\na,1,rock,paper,5,\"2020-01-01T00:00:00Z\"\n",
 			core + ",rt_ms,blind,timestamp\na,1,rock,paper,5,,\"2020-01-01T00:00:00Z\"\n"},
 		"saved by a spreadsheet": {
-			core + ",note\r\na,1,rock,paper,\"é, \"\"two\"\"\r\nlines \"\r\n\r\na,2,rock,paper,'=1\r\n",
-			core + ",note,blind,rt_ms,timestamp\r\na,1,rock,paper,\"é, \"\"two\"\"\r\nlines \",,,\r\n\r\na,2,rock,paper,'=1,,,\r\n"},
+			"\uFEFF" + core + ",note\r\na,1,rock,paper,\"é, \"\"two\"\"\r\nlines \"\r\n\r\na,2,rock,paper,'=1\r\n",
+			"\uFEFF" + core + ",note,blind,rt_ms,timestamp\r\na,1,rock,paper,\"é, \"\"two\"\"\r\nlines \",,,\r\n\r\na,2,rock,paper,'=1,,,\r\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := newPath(t)
@@ -124,7 +118,7 @@ func TestAChangedFileStopsTheGame(t *testing.T) {
 
 func TestLockAdmitsOneWriterAndLeavesNothing(t *testing.T) {
 	path := newPath(t)
-	release := must(Lock(path))
+	release := testenv.Must(Lock(path))
 	play(t, start(t, path, Plan{ID: "a"}), "r") // which renames a file into place
 	names := []string{path}
 	if link := newPath(t); os.Symlink(path, link) == nil {
@@ -136,8 +130,31 @@ func TestLockAdmitsOneWriterAndLeavesNothing(t *testing.T) {
 		}
 	}
 	release()
-	must(Lock(path))()
-	if left := must(filepath.Glob(filepath.Join(filepath.Dir(path), "*"))); !slices.Equal(left, []string{path}) {
+	testenv.Must(Lock(path))()
+	if left := testenv.Must(filepath.Glob(filepath.Join(filepath.Dir(path), "*"))); !slices.Equal(left, []string{path}) {
 		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func TestALogCutAtAnyByteGoesOn(t *testing.T) {
+	path, plan := newPath(t), Plan{ID: "a", Player: `Zoë, "Z"`, Opponent: "leaning", Seed: 7}
+	play(t, start(t, path, plan), "rp")
+	full := contents(path)
+	header := strings.Index(full, "\n") + 1
+	for size := header; size <= len(full); size++ {
+		whole := strings.Count(full[header:min(size+1, len(full))], "\n") // a line may lack just its newline
+		cut := full[size-1] != '\n' && full[size] != '\n'
+		check(t, os.WriteFile(path, []byte(full[:size]), 0o666))
+		log, err := Open(t.Context(), path)
+		if err != nil {
+			t.Fatalf("%q: %v", full[:size], err)
+		}
+		if len(log.Rounds("a")) != whole || (len(log.Notes) > 0) != cut {
+			t.Fatalf("%q has %d rounds and the notes %q", full[:size], len(log.Rounds("a")), log.Notes)
+		}
+		play(t, start(t, path, plan), "s")
+		if got := load(t, path).Sessions[0].Rounds; len(got) != whole+1 || got[whole].Player != rps.Scissors {
+			t.Fatalf("%q went on as %v", full[:size], got)
+		}
 	}
 }

@@ -13,15 +13,9 @@ import (
 	"github.com/rpslab/rpslab/cmd/rpslab/internal/recorder"
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/testenv"
 	"github.com/rpslab/rpslab/learner"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func configFor(tb testing.TB, rounds int, specs ...string) Config {
 	c := Config{Dir: tb.TempDir(), Plan: recorder.Plan{Rounds: rounds}, MaxOpen: 500, Earlier: learner.Builtin().Parse, Note: func(note string) { tb.Log(note) }}
@@ -42,8 +36,8 @@ type site struct {
 func serve(tb testing.TB, c Config) *site { return serveAt(tb, c, "127.0.0.1:0") }
 
 func serveAt(tb testing.TB, c Config, addr string) *site {
-	listener := must(net.Listen("tcp", addr))
-	s := &site{Study: must(Open(tb.Context(), c)), tb: tb, addr: listener.Addr().String()}
+	listener := testenv.Must(net.Listen("tcp", addr))
+	s := &site{Study: testenv.Must(Open(tb.Context(), c)), tb: tb, addr: listener.Addr().String()}
 	ctx, cancel := context.WithCancel(tb.Context())
 	ended := make(chan error)
 	go func() { ended <- s.Serve(ctx, listener) }()
@@ -63,9 +57,9 @@ func (s *site) url(path string) string { return "http://" + s.addr + "/" + path 
 
 // ask posts the body as JSON or, without one, gets. Headers come in pairs.
 func (s *site) ask(path, token string, body any, headers ...string) (status int, answer string) {
-	r := must(http.NewRequest(http.MethodGet, s.url(path), nil))
+	r := testenv.Must(http.NewRequest(http.MethodGet, s.url(path), nil))
 	if body != nil {
-		r = must(http.NewRequest(http.MethodPost, s.url(path), bytes.NewReader(must(json.Marshal(body)))))
+		r = testenv.Must(http.NewRequest(http.MethodPost, s.url(path), bytes.NewReader(testenv.Must(json.Marshal(body)))))
 	}
 	if token != "" {
 		r.Header.Set("Authorization", "Bearer "+token)
@@ -81,7 +75,7 @@ func (s *site) ask(path, token string, body any, headers ...string) (status int,
 		panic(err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+	return response.StatusCode, string(testenv.Must(io.ReadAll(response.Body)))
 }
 
 // expect is ask for an answer whose status is known.
@@ -117,5 +111,5 @@ func (s *site) join(participant string, rounds int) string {
 
 // logged reads the folder as the other commands do.
 func (s *site) logged() []rps.Session {
-	return must(datasets.Load(s.tb.Context(), datasets.Options{}, s.config.Dir)).Sessions
+	return testenv.Must(datasets.Load(s.tb.Context(), datasets.Options{}, s.config.Dir)).Sessions
 }

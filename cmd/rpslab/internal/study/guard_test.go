@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/rpslab/rpslab/internal/testenv"
 )
 
 func TestOtherSitesAreRefused(t *testing.T) {
@@ -35,7 +37,7 @@ func TestOtherSitesAreRefused(t *testing.T) {
 
 func TestHosts(t *testing.T) {
 	loopback, everywhere := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}, &net.TCPAddr{IP: net.IPv6unspecified}
-	proxied := hostsFor(loopback, "", must(url.Parse("https://Study.example/rps/")))
+	proxied := hostsFor(loopback, "", testenv.Must(url.Parse("https://Study.example/rps/")))
 	for _, c := range []struct {
 		hosts hosts
 		host  string
@@ -46,7 +48,7 @@ func TestHosts(t *testing.T) {
 		{hostsFor(loopback, "", nil), "192.0.2.7:8080", false},
 		{hostsFor(loopback, "", nil), "", false},
 		{hostsFor(everywhere, "", nil), "192.0.2.7:8080", true},
-		{hostsFor(everywhere, "", nil), must(os.Hostname()) + ":8080", true},
+		{hostsFor(everywhere, "", nil), testenv.Must(os.Hostname()) + ":8080", true},
 		{hostsFor(everywhere, "", nil), "other.example", false},
 		{hostsFor(everywhere, "lab.example", nil), "lab.example:8080", true},
 		{proxied, "study.example", true},
@@ -129,7 +131,7 @@ func TestTheFolderHoldsNoAddressOrTokenAndNoIDAsAPath(t *testing.T) {
 			return err
 		}
 		files++
-		if content := string(must(os.ReadFile(filepath.Join(s.config.Dir, path)))); !own.MatchString(path) || strings.Contains(content, "127.0.0.1") || strings.Contains(content, token) {
+		if content := string(testenv.Must(os.ReadFile(filepath.Join(s.config.Dir, path)))); !own.MatchString(path) || strings.Contains(content, "127.0.0.1") || strings.Contains(content, token) {
 			t.Errorf("%s holds %s", path, content)
 		}
 		return nil

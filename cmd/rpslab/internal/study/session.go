@@ -75,6 +75,9 @@ func (s *session) with(ctx context.Context, study *Study, use func(*recorder.Gam
 			s.progress.Store(&progress{s.game.Score, s.used})
 		}
 	}
+	if s.game != nil && s.game.Over() {
+		s.stop(study)
+	}
 	_, refused := errors.AsType[refusal](err)
 	switch {
 	case refused || ctx.Err() != nil && errors.Is(err, ctx.Err()):
@@ -84,8 +87,6 @@ func (s *session) with(ctx context.Context, study *Study, use func(*recorder.Gam
 		return errFault
 	case s.game.Err() != nil: // the round is saved; it is the next that lacks a move
 		s.fail(study, s.game.Err())
-	case s.game.Over():
-		s.stop(study)
 	}
 	return nil
 }

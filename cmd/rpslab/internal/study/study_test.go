@@ -16,6 +16,7 @@ import (
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/testenv"
 	"github.com/rpslab/rpslab/learner"
 )
 
@@ -164,7 +165,7 @@ func TestAFaultHoldsUpASessionAndLosesNothing(t *testing.T) {
 
 	path := s.roster.find(token).path
 	s.expect(http.StatusOK, "api/state", token, nil)
-	if err := os.WriteFile(path, append(must(os.ReadFile(path)), '\n'), 0o666); err != nil {
+	if err := os.WriteFile(path, append(testenv.Must(os.ReadFile(path)), '\n'), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	s.expect(http.StatusServiceUnavailable, "api/round", token, press(3, "rock"))
@@ -194,7 +195,7 @@ func TestTheResearcherSeesAndDownloadsEverything(t *testing.T) {
 		t.Errorf("an hour later the tally is %+v, want %+v", got, want)
 	}
 	download := s.expect(http.StatusOK, "download", s.Token(), nil)
-	data := must(datasets.Read(t.Context(), datasets.Options{}, "study.csv", strings.NewReader(download)))
+	data := testenv.Must(datasets.Read(t.Context(), datasets.Options{}, "study.csv", strings.NewReader(download)))
 	if player, _ := data.Sessions[0].Value(match.PlayerColumn); len(data.Sessions) != 2 || player != id || !strings.Contains(download, "'"+id) {
 		t.Errorf("the download is %s", download)
 	}

@@ -3,7 +3,9 @@ package terminal
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"os"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -18,10 +20,27 @@ const linger = 900 * time.Millisecond
 
 // Screen plays on the whole terminal until the game is over or the person
 // stops it, and then leaves the terminal as it was.
-func Screen(ctx context.Context, g *recorder.Game, in io.Reader, out io.Writer) error {
+func Screen(ctx context.Context, g *recorder.Game, in *os.File, out io.Writer) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
 	s := &screen{game: g, ready: time.Now()}
-	_, err := tea.NewProgram(s, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithoutSignalHandler()).Run()
+	_, err := tea.NewProgram(s, tea.WithContext(ctx), tea.WithInput(keyboard{in, hangUp}), tea.WithOutput(out), tea.WithoutSignalHandler()).Run()
 	return cmp.Or(s.err, ctx.Err(), err)
+}
+
+// A keyboard notices a terminal that closes without sending a signal. Bubble
+// Tea would wait on it for ever, and the log would stay locked.
+type keyboard struct {
+	*os.File
+	hangUp func()
+}
+
+func (k keyboard) Read(b []byte) (int, error) {
+	n, err := k.File.Read(b)
+	if errors.Is(err, io.EOF) {
+		k.hangUp()
+	}
+	return n, err
 }
 
 // A screen is the Bubble Tea model of a game.
