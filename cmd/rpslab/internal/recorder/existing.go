@@ -35,13 +35,10 @@ func (l *Log) adopt(ctx context.Context, content []byte) error {
 
 	whole := content[:bytes.LastIndex(content, newline)+1]
 	last := content[len(whole):]
-	l.Sessions, err = l.read(ctx, content)
-	switch {
-	case len(last) == 0:
+	if l.Sessions, err = l.read(ctx, content); err != nil || len(last) == 0 {
 		return err
-	case err != nil && (hasRows(whole) || bytes.Count(last, []byte(",")) >= len(header)-1):
-		return err
-	case err == nil && l.counts(ctx, whole):
+	}
+	if l.counts(ctx, whole) {
 		if err := l.truncate(len(bytes.TrimRight(content, "\x00"))); err != nil { // a power cut can leave zeros
 			return err
 		}
@@ -66,18 +63,19 @@ func (l *Log) counts(ctx context.Context, whole []byte) bool {
 	return len(whole) == 0 || err != nil || rounds(before) < rounds(l.Sessions)
 }
 
+// read is datasets.Read, except that a log may have no rounds yet. Such a log
+// fails in the same way as a bare header.
 func (l *Log) read(ctx context.Context, content []byte) ([]rps.Session, error) {
-	if !hasRows(content) {
+	data, err := datasets.Read(ctx, datasets.Options{}, l.path, bytes.NewReader(content))
+	if err == nil {
+		return data.Sessions, nil
+	}
+	header := strings.Join(coreColumns, ",") + "\n"
+	if _, bare := datasets.Read(ctx, datasets.Options{}, l.path, strings.NewReader(header)); ctx.Err() == nil && fmt.Sprint(bare) == err.Error() {
 		return nil, nil
 	}
-	data, err := datasets.Read(ctx, datasets.Options{}, l.path, bytes.NewReader(content))
-	if err != nil {
-		return nil, err
-	}
-	return data.Sessions, nil
+	return nil, err
 }
-
-func hasRows(content []byte) bool { return bytes.Contains(bytes.TrimSpace(content), newline) }
 
 func rounds(sessions []rps.Session) (n int) {
 	for _, s := range sessions {

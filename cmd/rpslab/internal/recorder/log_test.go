@@ -91,6 +91,8 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 	for _, content := range []string{
 		"Dear diary",
 		"game,move\n1,rock\n",
+		"session,round,player_move,opponent_move\na,1,rcok,paper",
+		"session,round,player_move,opponent_move,a,a\na,1,rock,paper,1,2\na,1,paper,paper,1,2",
 		"session,round,player_move,opponent_move\na,1,rcok,paper\na,2,rock,paper\na,3,ro",
 	} {
 		path := newPath(t)
