@@ -73,7 +73,7 @@ func (d description) lagText() []string {
 		prose += " Moves depend on " + text.List(found, "and") + "."
 	}
 	if absent != nil {
-		prose += " There is no sign that they depend on " + text.List(absent, "or") + "."
+		prose += " There is no sign that moves depend on " + text.List(absent, "or") + "."
 	}
 	if found == nil && absent == nil {
 		prose += " There are no pairs of rounds here to test."
@@ -99,6 +99,6 @@ func lagList(lags []int) string {
 // sourceNames words the sources of a lagged correlation.
 var sourceNames = []struct{ name, label, last, prose string }{
 	{"player", "Own move", "Own last move", "the player's own earlier moves"},
-	{"opponent", "Opponent's move", "Opponent's last move", "the opponent's earlier moves"},
+	{"opponent", "Opponent", "Opponent's last move", "the opponent's earlier moves"},
 	{"outcome", "Outcome", "Last outcome", "earlier outcomes"},
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/reports/internal/chart"
 )
 
@@ -63,7 +64,7 @@ func (d description) runFigure() Figure {
 
 // lagGrid lays a column of the lags out by source and lag.
 func (d description) lagGrid(column string, span float64) chart.Heat {
-	heat := chart.Heat{XLabel: "Lag (rounds back)", YLabel: "Earlier event", Format: fixed(3), Above: "more predictable", Span: span}
+	heat := chart.Heat{XLabel: "Lag (rounds back)", YLabel: "Earlier event", Format: fixed(3), Above: "more predictable than chance", Below: "less, which is noise", Span: span}
 	for lag := range d.Options.Lags {
 		heat.Columns = append(heat.Columns, strconv.Itoa(lag+1))
 	}
@@ -97,6 +98,9 @@ func (d description) transitionFigure() Figure {
 		Name: "transitions", Title: "The book's 3×3 tables", Data: d.Transitions,
 		Caption: "Pick the row for what happened in the last round; the cells say how often each move came next. Random play puts 33% in every cell. " +
 			"These plain tables can echo each other: a player who follows only their own last move may seem to follow the opponent's too.",
+	}
+	if d.Sessions.Nrow() == 1 {
+		f.Caption += " A row rests on about " + text.Count(max(1, int(frame.Floats(d.Sessions, "played")[0]/3)), "round") + ", so luck alone makes it uneven."
 	}
 	for _, session := range frame.GroupBy(frame.Texts(d.Transitions, "session")) {
 		title := session.Key
@@ -135,7 +139,7 @@ func (d description) entropyFigures() []Figure {
 			Series: []chart.Series{seen, {Name: "chance", Color: chart.Chance, X: seen.X, Y: frame.Floats(df, "baseline_bits")}},
 		}),
 	}}
-	if d.Overall.Timeline.Nrow() > 2 { // more than one window at each order
+	if d.Overall.Timeline.Nrow() >= 2*3 { // three windows at each order
 		figures = append(figures, d.timelineFigure())
 	}
 	return figures
@@ -152,10 +156,14 @@ func (d description) timelineFigure() Figure {
 		plot.X.Include = []float64{0, slices.Max(ends)}
 		plot.Series = append(plot.Series, estimates(df, "deficit_bits", chart.Series{Name: name, Color: chart.Color(order), X: middles}))
 	}
+	noise := "Bands are 95% intervals over players."
+	if frame.Floats(d.Overall.Summary, "people")[0] == 1 {
+		noise = "One player's line is noisy, so trust only a gap that lasts."
+	}
 	return Figure{
 		Name: "timeline", Title: "Entropy over time", Data: d.Overall.Timeline,
 		Caption: "How far entropy falls short of its baseline in each window of " + count.of(frame.Floats(d.Overall.Timeline, "to_round")[0]) +
-			" rounds. Random play stays near 0; a rising line is play that grows more predictable. Bands are 95% intervals over players.",
+			" rounds. Random play stays near 0; a rising line is play that grows more predictable. " + noise,
 		panels: single(plot),
 	}
 }
