@@ -13,6 +13,7 @@ import (
 
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/internal/cohort"
+	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/limits"
 )
 
@@ -66,35 +67,33 @@ func Analyze(ctx context.Context, data *datasets.Dataset, opts Options) (*Result
 	if len(data.Sessions) == 0 {
 		return nil, errors.New("there are no sessions to analyse")
 	}
-	var groups []cohort.Cohort
-	if opts.By != "" {
-		var err error
-		if groups, err = cohort.By(data.Sessions, opts.By); err != nil {
-			return nil, err
-		}
+	groups, err := cohort.By(data.Sessions, opts.By)
+	if err != nil {
+		return nil, err
 	}
 
 	s := newStudy(data.Sessions, opts)
 	if err := s.describe(ctx); err != nil {
 		return nil, err
 	}
-	everyone := cohort.All(data.Sessions)
-	res := &Result{
-		Options:     opts,
-		Overall:     s.summarise(everyone),
-		Sessions:    s.sessionFrame,
-		Transitions: s.transitions(),
-		Notes:       s.notes(),
+	res := &Result{Options: opts, Sessions: s.sessionFrame, Transitions: s.transitions(), Notes: s.notes()}
+	if res.Overall, err = s.summarise(ctx, nil); err != nil {
+		return nil, err
 	}
 	if opts.Details {
 		res.SessionLags, res.SessionEntropy = s.lagFrame, s.sessionEntropy()
 	}
-	if groups != nil {
-		var err error
-		if res.Groups, res.Comparisons, err = s.compare(ctx, groups); err != nil {
-			return nil, err
-		}
+	if groups == nil {
+		return res, nil
 	}
+	if res.Groups, err = s.summarise(ctx, groups); err != nil {
+		return nil, err
+	}
+	comparisons, err := cohort.Compare(ctx, groups, s.comparedMeasures(), s.Alpha, s.Seed)
+	if err != nil {
+		return nil, err
+	}
+	res.Comparisons = frame.Of(comparisons)
 	return res, nil
 }
 

@@ -1,61 +1,41 @@
 package analysis
 
 import (
-	"fmt"
-
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
 	"github.com/rpslab/rpslab/analysis/internal/tally"
-	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
 )
 
-// A cell is one count of a tally.Pairs, and its column in a frame of counts.
-type cell struct {
-	name                    string
-	previous, earlier, move int
-}
-
-var cells = func() (all []cell) {
-	for previous := range 4 {
-		for earlier := range 3 {
-			for move := range 3 {
-				name := fmt.Sprintf("%s_%d_%s", rps.Move(previous), earlier, rps.MoveAt(move))
-				all = append(all, cell{name, previous, earlier, move})
-			}
-		}
-	}
-	return all
-}()
+// cellNames are the columns of a frame of counts, a 3x3 table read row by row.
+var cellNames = [9]string{"n11", "n12", "n13", "n21", "n22", "n23", "n31", "n32", "n33"}
 
 // countFrame has a row for each lag table of a batch of sessions. It is keyed
 // by session index, since gota cannot carry every id.
 func (s *study) countFrame(first int, pairs []tally.Pairs) dataframe.DataFrame {
-	values := make([]int, len(pairs))
-	column := func(name string, of func(row int) int) series.Series {
-		for row := range values {
-			values[row] = of(row)
+	tables, values := make([]stats.Table, len(pairs)), make([]int, len(pairs))
+	for row := range pairs {
+		tables[row], values[row] = pairs[row].Plain(), first+row/s.tests()
+	}
+	columns := []series.Series{frame.Int("session", values)}
+	for cell, name := range cellNames {
+		for row := range tables {
+			values[row] = tables[row][cell/3][cell%3]
 		}
-		return frame.Int(name, values)
-	}
-	columns := []series.Series{
-		column("session", func(row int) int { return first + row/s.tests() }),
-		column("test", func(row int) int { return row % s.tests() }),
-	}
-	for _, c := range cells {
-		columns = append(columns, column(c.name, func(row int) int { return pairs[row][c.previous][c.earlier][c.move] }))
+		columns = append(columns, frame.Int(name, values))
 	}
 	return frame.New(columns...)
 }
 
-// pairsIn reads the tables of a frame of counts.
-func pairsIn(counts dataframe.DataFrame) []tally.Pairs {
-	pairs := make([]tally.Pairs, counts.Nrow())
-	for _, c := range cells {
-		for row, n := range frame.Floats(counts, c.name) {
-			pairs[row][c.previous][c.earlier][c.move] = int(n)
+// tablesIn reads the tables of a frame of counts.
+func tablesIn(counts dataframe.DataFrame) []stats.Table {
+	tables := make([]stats.Table, counts.Nrow())
+	for cell, name := range cellNames {
+		for row, n := range frame.Floats(counts, name) {
+			tables[row][cell/3][cell%3] = int(n)
 		}
 	}
-	return pairs
+	return tables
 }

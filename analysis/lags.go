@@ -55,16 +55,16 @@ func (r *lagRow) judgedP() float64 {
 	return r.P
 }
 
-// correlate computes the statistics of each row of a frame of counts.
-func (s *study) correlate(counts dataframe.DataFrame) []lagRow {
-	sessions, tests, pairs := frame.Floats(counts, "session"), frame.Floats(counts, "test"), pairsIn(counts)
-	rows := make([]lagRow, len(pairs))
+// correlate fills in the statistics of each row of a frame of counts. pairs
+// has the same tables, split by the previous move.
+func (s *study) correlate(rows []lagRow, counts dataframe.DataFrame, pairs []tally.Pairs) {
+	sessions, tables := frame.Floats(counts, "session"), tablesIn(counts)
 	for i := range rows {
-		session, test, r := int(sessions[i]), int(tests[i]), &rows[i]
+		session, test, r := int(sessions[i]), i%s.tests(), &rows[i]
 		source, lag := s.test(test)
 		r.Session, r.Source, r.Lag = s.sessions[session].ID, source.String(), lag
 
-		plain := stats.Strata{pairs[i].Plain()}
+		plain := stats.Strata(tables[i : i+1])
 		r.Pairs = plain.N()
 		r.G, r.DF = plain.G()
 		r.P, r.Permutation = stats.ChiSquareTail(r.G, r.DF), math.NaN()
@@ -84,7 +84,6 @@ func (s *study) correlate(counts dataframe.DataFrame) []lagRow {
 			r.Given = s.testGiven(pairs[i].GivenPrevious(), session, test)
 		}
 	}
-	return rows
 }
 
 func (s *study) testGiven(strata stats.Strata, session, test int) (t givenTest) {

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/go-gota/gota/dataframe"
 
@@ -94,11 +95,28 @@ func (s *study) describe(ctx context.Context) error {
 	return nil
 }
 
+// A scratch is a batch's working space, which the next batch reuses.
+type scratch struct {
+	pairs []tally.Pairs
+	rows  []lagRow
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func (s *scratch) sized(n int) ([]tally.Pairs, []lagRow) {
+	if len(s.pairs) < n {
+		s.pairs, s.rows = make([]tally.Pairs, n), make([]lagRow, n)
+	}
+	return s.pairs[:n], s.rows[:n]
+}
+
 // describeBatch profiles the sessions from first up to end, and returns their
 // rows of the sessions frame and, with Details, of the lags frame.
 func (s *study) describeBatch(first, end int) (sessions, lags dataframe.DataFrame) {
 	meter := newEntropyMeter(s.Order)
-	pairs := make([]tally.Pairs, (end-first)*s.tests())
+	space := scratches.Get().(*scratch)
+	defer scratches.Put(space)
+	pairs, rows := space.sized((end - first) * s.tests())
 	pairsOf := func(session int) []tally.Pairs { return pairs[(session-first)*s.tests():][:s.tests()] }
 	for i := first; i < end; i++ {
 		seq := tally.Pack(s.sessions[i].Rounds, max(s.Lags, s.Order))
@@ -111,7 +129,7 @@ func (s *study) describeBatch(first, end int) (sessions, lags dataframe.DataFram
 		s.profiles[i] = s.profile(i, seq, own, meter)
 	}
 
-	rows := s.correlate(s.countFrame(first, pairs))
+	s.correlate(rows, s.countFrame(first, pairs), pairs)
 	for i := first; i < end; i++ {
 		s.judge(&s.profiles[i], rows[(i-first)*s.tests():][:s.tests()], pairsOf(i))
 	}

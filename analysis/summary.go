@@ -13,11 +13,34 @@ import (
 	"github.com/rpslab/rpslab/internal/work"
 )
 
-func (s *study) summarise(c cohort.Cohort) Summaries {
-	return Summaries{
-		Summary: s.summary(c), Moves: s.moveSummaries(c), Lags: s.lagSummaries(c), Shifts: s.shiftSummaries(c),
-		Runs: s.runSummaries(c), Entropy: s.entropySummaries(c), Timeline: s.timeline(c),
-	}
+// summarisers lists each of the Summaries with the method that makes it, the
+// slowest first.
+var summarisers = []struct {
+	field func(*Summaries) *dataframe.DataFrame
+	make  func(*study, cohort.Cohort) dataframe.DataFrame
+}{
+	{func(s *Summaries) *dataframe.DataFrame { return &s.Lags }, (*study).lagSummaries},
+	{func(s *Summaries) *dataframe.DataFrame { return &s.Timeline }, (*study).timeline},
+	{func(s *Summaries) *dataframe.DataFrame { return &s.Shifts }, (*study).shiftSummaries},
+	{func(s *Summaries) *dataframe.DataFrame { return &s.Entropy }, (*study).entropySummaries},
+	{func(s *Summaries) *dataframe.DataFrame { return &s.Runs }, (*study).runSummaries},
+	{func(s *Summaries) *dataframe.DataFrame { return &s.Moves }, (*study).moveSummaries},
+	{func(s *Summaries) *dataframe.DataFrame { return &s.Summary }, (*study).summary},
+}
+
+// summarise summarises everyone, or each group if there are any.
+func (s *study) summarise(ctx context.Context, groups []cohort.Cohort) (all Summaries, err error) {
+	everyone := cohort.All(s.sessions)
+	err = work.Each(ctx, "summarising", len(summarisers), func(i int) error {
+		field, summary := summarisers[i].field(&all), summarisers[i].make
+		if groups == nil {
+			*field = summary(s, everyone)
+		} else {
+			*field = cohort.Stack(groups, func(g int) dataframe.DataFrame { return summary(s, groups[g]) })
+		}
+		return nil
+	})
+	return all, err
 }
 
 func (s *study) summary(c cohort.Cohort) dataframe.DataFrame {
@@ -74,28 +97,6 @@ func (s *study) moveSummaries(c cohort.Cohort) dataframe.DataFrame {
 		rows[move].Share, rows[move].Count, _ = rate(c, s.moveShare(move))
 	}
 	return frame.Of(rows)
-}
-
-// compare summarises each group, and tests the differences between them.
-func (s *study) compare(ctx context.Context, groups []cohort.Cohort) (all Summaries, comparisons dataframe.DataFrame, err error) {
-	each, err := work.Map(ctx, "summarising groups", len(groups), func(i int) (Summaries, error) { return s.summarise(groups[i]), nil })
-	if err != nil {
-		return all, comparisons, err
-	}
-	stack := func(of func(*Summaries) dataframe.DataFrame) dataframe.DataFrame {
-		return cohort.Stack(groups, func(i int) dataframe.DataFrame { return of(&each[i]) })
-	}
-	all = Summaries{
-		Summary:  stack(func(g *Summaries) dataframe.DataFrame { return g.Summary }),
-		Moves:    stack(func(g *Summaries) dataframe.DataFrame { return g.Moves }),
-		Lags:     stack(func(g *Summaries) dataframe.DataFrame { return g.Lags }),
-		Shifts:   stack(func(g *Summaries) dataframe.DataFrame { return g.Shifts }),
-		Runs:     stack(func(g *Summaries) dataframe.DataFrame { return g.Runs }),
-		Entropy:  stack(func(g *Summaries) dataframe.DataFrame { return g.Entropy }),
-		Timeline: stack(func(g *Summaries) dataframe.DataFrame { return g.Timeline }),
-	}
-	rows, err := cohort.Compare(ctx, groups, s.comparedMeasures(), s.Alpha, s.Seed)
-	return all, frame.Of(rows), err
 }
 
 // comparedMeasures are all net of chance, so that groups whose sessions differ

@@ -67,12 +67,9 @@ func Run(ctx context.Context, data *datasets.Dataset, opts Options) (*Result, er
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	var groups []cohort.Cohort
-	if opts.By != "" {
-		var err error
-		if groups, err = cohort.By(data.Sessions, opts.By); err != nil {
-			return nil, err
-		}
+	groups, err := cohort.By(data.Sessions, opts.By)
+	if err != nil {
+		return nil, err
 	}
 	t, err := newTrial(data.Sessions, opts)
 	if err != nil {

@@ -29,8 +29,12 @@ func GroupOf(s *rps.Session, column string) (group string, constant bool) {
 	return cmp.Or(group, Blank), constant
 }
 
-// By splits the sessions by the value of a column, in sorted order.
+// By splits the sessions by the value of a column, in sorted order. With no
+// column there are no groups.
 func By(sessions []rps.Session, column string) ([]Cohort, error) {
+	if column == "" {
+		return nil, nil
+	}
 	keys := make([]string, len(sessions))
 	columns := map[string]bool{"session": true}
 	for i := range sessions {
