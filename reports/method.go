@@ -9,8 +9,10 @@ import (
 	"github.com/rpslab/rpslab/learner/players"
 )
 
+const methodTitle = "Method and caveats"
+
 func methodSection(terms []definition) Section {
-	return Section{Title: "Method and caveats", terms: terms, pageOnly: true}
+	return Section{Title: methodTitle, terms: terms, pageOnly: true}
 }
 
 func (o overtaking) method() []definition {

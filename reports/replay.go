@@ -136,14 +136,20 @@ func (o overtaking) attritionTable() Table {
 
 func (o overtaking) groupSection() Section {
 	view := append([]column{col("group", o.Options.By, nil), col("people", "Players", nil)}, o.standingView()[:6]...)
+	groups := Table{Name: "learners", Title: "The learners, by group", Frame: o.Groups, view: view, main: true, Caption: strings.TrimSpace(o.featuredNote())}
+	names := frame.Texts(o.Groups, "learner")
+	for _, s := range o.featured() {
+		for row, name := range names {
+			if name == s.Learner {
+				groups.shown = append(groups.shown, row)
+			}
+		}
+	}
 	return Section{
 		Title:   fmt.Sprintf("Does a learner's edge differ by %s?", o.Options.By),
 		Text:    []string{comparisonSummary(o.Comparisons)},
 		Figures: []Figure{o.groupFigure()},
-		Tables: []Table{
-			{Name: "learners", Title: "The learners, by group", Frame: o.Groups, view: view, main: true},
-			comparisonTable(o.Comparisons, col("learner", "Learner", nil)),
-		},
+		Tables:  []Table{groups, comparisonTable(o.Comparisons, col("learner", "Learner", nil))},
 	}
 }
 

@@ -35,7 +35,7 @@ func (o overtaking) featuredNote() string {
 	if len(o.standings) <= mostLines {
 		return ""
 	}
-	return " Of the other learners only the best is drawn; the data have them all."
+	return " Of the other learners only the best is shown; the data have them all."
 }
 
 // curve returns one learner's column of the curves, with its band.

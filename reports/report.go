@@ -6,6 +6,7 @@ package reports
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/internal/text"
@@ -52,6 +53,32 @@ type Provenance struct {
 	Version string
 	Seed    string
 	Inputs  []datasets.Source
+}
+
+// Include adds another report as a chapter of this one, ahead of the closing
+// method. The names of its tables and figures gain the prefix.
+func (r *Report) Include(prefix string, other *Report) {
+	chapter := []Section{{Title: other.Title, Text: []string{strings.Join(other.Answer, " ")}, pageOnly: true}}
+	for _, s := range other.Sections {
+		s.minor, s.pageOnly, s.Tables, s.Figures = true, true, slices.Clone(s.Tables), slices.Clone(s.Figures)
+		for i := range s.Tables {
+			s.Tables[i].Name, s.Tables[i].main = prefix+s.Tables[i].Name, false
+		}
+		for i := range s.Figures {
+			s.Figures[i].Name = prefix + s.Figures[i].Name
+		}
+		chapter = append(chapter, s)
+	}
+	at := len(r.Sections)
+	if at > 0 && r.Sections[at-1].Title == methodTitle {
+		at--
+	}
+	r.Sections = slices.Insert(r.Sections, at, chapter...)
+	for _, note := range other.Notes {
+		if !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
+	}
 }
 
 // Tables lists the report's tables, the main one first.

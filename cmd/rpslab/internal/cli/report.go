@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/rpslab/rpslab/analysis"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/reports"
 )
 
@@ -20,7 +24,11 @@ func (a *app) reportCommand() *cobra.Command {
 		Short:   "Write analysis and replay as one HTML file",
 		Long: `Write one self-contained HTML file that says how soon a learner beats these
 players and why: all of replay, analyze and fit, with figures, the method and
-provenance. It opens with the answer for the first learner.`,
+provenance. It opens with the answer for the first learner.
+
+Tables and figures: those of replay and analyze, and those of fit with "fit_"
+before their names. The table "sessions" joins analyze's to the first learner's
+scores. With --by, analyze's comparisons are "analysis_comparisons".`,
 		Example: `  rpslab report study.csv -o report.html
   rpslab report class/ --by opponent -o class.html
   rpslab report study.csv --learner fast-learner --at 100 -o fast.html
@@ -37,7 +45,14 @@ provenance. It opens with the answer for the first learner.`,
 			if err != nil {
 				return nil, err
 			}
-			return reports.Study(data, described, replayed), nil
+			sample := fitSample(data)
+			fitted, err := analysis.Fit(cmd.Context(), sample, analysis.FitOptions{Alpha: flags.Alpha, By: flags.By, Seed: flags.Seed})
+			if err != nil {
+				return nil, err
+			}
+			r := reports.Study(data, described, replayed)
+			r.Include("fit_", reports.Fit(sample, fitted))
+			return r, nil
 		}),
 	}
 	a.addReplayFlags(cmd, &flags)
@@ -45,4 +60,35 @@ provenance. It opens with the answer for the first learner.`,
 	logs.add(cmd)
 	out.add(cmd, "report.html")
 	return cmd
+}
+
+// Fitting is slow, so a report fits only so much of a large log.
+const (
+	fitSessions      = 1000
+	fitSessionRounds = 5000
+	fitRounds        = 300_000
+)
+
+// fitSample returns evenly spaced sessions, cut short if they are very long,
+// with a note if that leaves anything out.
+func fitSample(data *datasets.Dataset) *datasets.Dataset {
+	rounds, cut := 0, ""
+	for _, s := range data.Sessions {
+		if rounds += min(len(s.Rounds), fitSessionRounds); len(s.Rounds) > fitSessionRounds {
+			cut = ", and to at most " + text.Count(fitSessionRounds, "round") + " of each"
+		}
+	}
+	stride := max((len(data.Sessions)-1)/fitSessions, (rounds-1)/fitRounds) + 1
+	if stride == 1 && cut == "" {
+		return data
+	}
+	sample := &datasets.Dataset{Columns: data.Columns}
+	for i := 0; i < len(data.Sessions); i += stride {
+		s := data.Sessions[i]
+		s.Rounds = s.Rounds[:min(len(s.Rounds), fitSessionRounds)]
+		sample.Sessions = append(sample.Sessions, s)
+	}
+	sample.Notes = []string{fmt.Sprintf("Models are fitted to %s of %s, evenly spaced%s; \"rpslab fit\" fits everything. The other results use the whole log.",
+		text.Int(len(sample.Sessions)), text.Count(len(data.Sessions), "session"), cut)}
+	return sample
 }
