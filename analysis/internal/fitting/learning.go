@@ -118,17 +118,10 @@ func (e *learned) parameters() []Parameter {
 	forget.Low, forget.High = furthest(forget.Low, e.leastForget, plausible), furthest(forget.High, 1, plausible)
 
 	sharpness := stats.Estimate{Value: top.sharpness, Low: top.sharpness, High: top.sharpness}
-	likely := func(sharpness float64) bool { value, _, _ := e.regrets.at(sharpness); return value >= floor }
 	for _, cut := range across(forget.Low, forget.High) {
-		p := e.try(cut)
-		if p.logLikelihood < floor {
-			continue
-		}
-		if from := min(p.sharpness, sharpness.Low); likely(from) {
-			sharpness.Low = furthest(from, 0, likely)
-		}
-		if from := max(p.sharpness, sharpness.High); likely(from) {
-			sharpness.High = furthest(from, model.MaxSharpness, likely)
+		if p := e.try(cut); p.logLikelihood >= floor {
+			sharpness.Low = min(sharpness.Low, e.regrets.reach(min(p.sharpness, sharpness.Low), 0, floor))
+			sharpness.High = max(sharpness.High, e.regrets.reach(max(p.sharpness, sharpness.High), model.MaxSharpness, floor))
 		}
 	}
 

@@ -74,3 +74,24 @@ func (r regrets) rising() bool {
 	}
 	return sum < -1e-9
 }
+
+// reach returns how far sharpness can go from a value towards limit, away from
+// its best, before the log-likelihood falls to floor.
+func (r regrets) reach(from, limit, floor float64) float64 {
+	x := from
+	for i := range 100 {
+		value, slope, _ := r.at(x)
+		if i == 0 && value < floor || x == limit && value >= floor {
+			break
+		}
+		next := limit
+		if slope*(limit-from) < 0 { // Newton's step; after the first, it closes in from outside
+			next = min(max(x-(value-floor)/slope, 0), model.MaxSharpness)
+		}
+		if math.Abs(next-x) < 1e-3 {
+			return next
+		}
+		x = next
+	}
+	return x
+}
