@@ -138,7 +138,8 @@ func (v fitView) mixSection() Section {
 
 func (v fitView) groupSection() Section {
 	comparisons := comparisonTable(v.Comparisons, col("measure", "Measure", nil))
-	finding := comparisonSummary(v.Comparisons) + " The comparisons are of each model's share, by Fisher's exact test, and of held-out bits."
+	finding := comparisonSummary(v.Comparisons)
+	comparisons.Caption += " Shares are compared by Fisher's exact test."
 	s := Section{Title: "Do the types differ by " + v.Options.By + "?", Text: []string{finding}, Tables: []Table{{
 		Name: "groups", Title: "The commonest type in each group", Frame: v.Groups, shown: v.commonestByGroup(),
 		view: []column{

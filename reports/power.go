@@ -79,7 +79,7 @@ func powerAnswer(res *replay.PowerResult) []string {
 	case longest.Edge.High < 0:
 		return append(answer, "It is the player who wins: the column reverse of the table power gives the chance of detecting that.")
 	case longest.Edge.Low > 0:
-		return append(answer, fmt.Sprintf("At %s it would take about %s.", text.Count(longest.Rounds, "press"), text.Count(int(longest.Formula), "person")))
+		return append(answer, fmt.Sprintf("At %s it would take about %s, if the edge is as estimated.", text.Count(longest.Rounds, "press"), text.Count(int(longest.Formula), "person")))
 	}
 	return append(answer, "The simulation itself shows no edge, so detections are likely to be false alarms.")
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/model"
 	"github.com/rpslab/rpslab/internal/stats"
 )
@@ -106,7 +105,7 @@ func (r repeat) parameters() []Parameter { return []Parameter{{"repeat", r.chanc
 
 func (r repeat) forecaster() model.Rule {
 	stay := shares([3]int{r.stays, r.shifts}, 0.5)[0]
-	return &model.Table{Cue: model.OwnStep, Rows: []model.Chances{model.Favour(rps.Rock, stay)}}
+	return &model.Table{Cue: model.OwnStep, Rows: []model.Chances{{stay, (1 - stay) / 2, (1 - stay) / 2}}}
 }
 
 type uniform struct{ rounds int }
