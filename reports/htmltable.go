@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/text"
@@ -18,7 +19,6 @@ const (
 	pageRows     = 500 // a longer table is cut, which keeps the page small
 	scrollsFrom  = 25  // rows
 	sortableFrom = 6   // rows
-	longestWord  = 24  // characters; longer text may wrap in its cell
 )
 
 // HTML returns the table as a styled fragment, to show inside another page
@@ -82,7 +82,7 @@ func (v *tableView) addColumn(c displayColumn, links []string) {
 	class := "word"
 	if c.numeric {
 		heading.Class, class = "number", "number"
-	} else if slices.ContainsFunc(c.cells, func(s string) bool { return len(s) > longestWord }) {
+	} else if slices.ContainsFunc(c.cells, wraps) {
 		class = "prose"
 	}
 	v.Headings = append(v.Headings, heading)
@@ -97,6 +97,10 @@ func (v *tableView) addColumn(c displayColumn, links []string) {
 		v.Rows[i] = append(v.Rows[i], cell)
 	}
 }
+
+// wraps reports whether a cell is too long for one line. A name is kept whole
+// for longer than a phrase.
+func wraps(cell string) bool { return len(cell) > 40 || len(cell) > 24 && strings.Contains(cell, " ") }
 
 // addSparks draws the rows' small pictures on one scale, so that they compare.
 // The few most extreme are clipped, or they would flatten all the rest.

@@ -117,11 +117,7 @@ func (e *entrant) waits(c cohort.Cohort) stats.KaplanMeier {
 
 // independentShare is the effective number of people for each session.
 func independentShare(c cohort.Cohort) float64 {
-	squares := 0.0
-	for _, p := range c.Parts(func(int) stats.Part { return stats.Part{N: 1} }) {
-		squares += p.N * p.N
-	}
-	return float64(len(c.Sessions)) / squares
+	return stats.EffectivePeople(c.Parts(func(int) stats.Part { return stats.Part{N: 1} })) / float64(len(c.Sessions))
 }
 
 // overtakeRound returns the first round from which the lower 95% bound of the

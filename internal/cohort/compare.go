@@ -46,6 +46,11 @@ func Compare(ctx context.Context, groups []Cohort, measures []Named, alpha float
 	if err != nil {
 		return nil, err
 	}
+	return corrected(rows, alpha), nil
+}
+
+// corrected applies Holm's correction over all the rows.
+func corrected(rows []Comparison, alpha float64) []Comparison {
 	p := make([]float64, len(rows))
 	for i, row := range rows {
 		p[i] = row.P
@@ -53,7 +58,7 @@ func Compare(ctx context.Context, groups []Cohort, measures []Named, alpha float
 	for i, adjusted := range stats.Holm(p) {
 		rows[i].Holm, rows[i].Significant = adjusted, adjusted <= alpha
 	}
-	return rows, nil
+	return rows
 }
 
 func pairsOf(groups []Cohort) (pairs [][2]Cohort) {

@@ -13,12 +13,5 @@ func WithShares(rows []Comparison, groups []Cohort, shares []Named, alpha float6
 			rows = append(rows, row)
 		}
 	}
-	p := make([]float64, len(rows))
-	for i, row := range rows {
-		p[i] = row.P
-	}
-	for i, adjusted := range stats.Holm(p) {
-		rows[i].Holm, rows[i].Significant = adjusted, adjusted <= alpha
-	}
-	return rows
+	return corrected(rows, alpha)
 }

@@ -97,11 +97,7 @@ func Ratio(parts []Part, rng *rand.Rand) Estimate {
 // Wilson's on Kish's effective number of people, which is cautious: it treats
 // one person's sessions as fully alike.
 func Share(parts []Part) Estimate {
-	all, squares := total(parts), 0.0
-	for _, p := range parts {
-		squares += p.N * p.N
-	}
-	people := all.N * all.N / squares
+	all, people := total(parts), EffectivePeople(parts)
 	e := Wilson(all.Sum/all.N*people, people)
 	e.Value = all.Sum / all.N
 	return e

@@ -17,7 +17,7 @@ func ShareDifference(a, b []Part) (difference Estimate, p float64) {
 	difference = Estimate{d, d - math.Hypot(x.Value-x.Low, y.High-y.Value), d + math.Hypot(x.High-x.Value, y.Value-y.Low)}
 
 	counts := func(parts []Part, share float64) (hits, people int) {
-		n := math.Round(effectivePeople(parts))
+		n := math.Round(EffectivePeople(parts))
 		return int(math.Round(share * n)), int(n)
 	}
 	hitsA, inA := counts(a, x.Value)
@@ -32,8 +32,8 @@ func ShareDifference(a, b []Part) (difference Estimate, p float64) {
 	return difference, min(1, p)
 }
 
-// effectivePeople is Kish's effective sample size.
-func effectivePeople(parts []Part) float64 {
+// EffectivePeople is Kish's effective sample size.
+func EffectivePeople(parts []Part) float64 {
 	all, squares := total(parts), 0.0
 	for _, p := range parts {
 		squares += p.N * p.N

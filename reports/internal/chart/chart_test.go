@@ -66,7 +66,7 @@ func TestAwkwardSeries(t *testing.T) {
 func TestTicksAreRound(t *testing.T) {
 	for want, s := range map[string]scale{
 		"0 100 200 300":       Axis{Include: []float64{0}}.fit([]float64{3, 297}, 5),
-		"-0.1 0 0.1 0.2 0.3":  Axis{}.fit([]float64{-0.04, 0.29}, 5),
+		"0 0.1 0.2 0.3":       Axis{}.fit([]float64{-0.04, 0.29}, 5),
 		"0% 20% 40% 60%":      Axis{Percent: true}.fit([]float64{0.01, 0.6}, 4),
 		"0 1 2":               Axis{Whole: true}.fit([]float64{1}, 8),
 		"10 100 1,000 10,000": Axis{Log: true}.fit([]float64{0, 12, 9000}, 5),

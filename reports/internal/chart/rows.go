@@ -16,7 +16,7 @@ func (c Rows) layout(width int) layout {
 	left, pitch := widestOf(labels)+2*gap, 24.0
 	over := left > 0.48*w
 	if over {
-		left, pitch = 0, 34
+		left, pitch = 0, 38
 	}
 	x := newXAxis(c.X, values, c.XMarks, left, w)
 	v := view{area: box{x.left, x.above(), x.right, x.above() + pitch*float64(len(c.Rows)) + gap}, x: x.scale}
@@ -35,6 +35,7 @@ func (c Rows) layout(width int) layout {
 				p.fill(ink{hue: paper}, box{0, l.y - 7, fontSize*ems(l.text) + 4, l.y + 7})
 			}
 			p.write(l)
+			p.line(gridInk, v.area.left, y, v.area.right, y)
 			if finite(r.Low) && finite(r.High) {
 				p.line(ink{hue: r.Color.hue(), width: 4}, v.px(r.Low), y, v.px(r.High), y)
 			}

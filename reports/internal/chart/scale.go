@@ -63,11 +63,18 @@ func (a Axis) fit(values []float64, steps int) scale {
 	if a.Whole {
 		step = max(1, step)
 	}
-	var s scale
-	for i := math.Floor(low/step + 1e-9); i <= math.Ceil(high/step-1e-9); i++ {
+	// The axis ends on a tick unless that would leave half a step or more empty.
+	first, last, pad := math.Floor(low/step+1e-9), math.Ceil(high/step-1e-9), (high-low)/30
+	s := scale{low: first * step, high: last * step}
+	if s.high-high >= step/2 && last-first > 1 {
+		s.high, last = high+pad, last-1
+	}
+	if low-s.low >= step/2 && last-first > 1 && first != 0 {
+		s.low, first = low-pad, first+1
+	}
+	for i := first; i <= last; i++ {
 		s.ticks, s.labels = append(s.ticks, i*step), append(s.labels, a.spell(i*step, step))
 	}
-	s.low, s.high = s.ticks[0], s.ticks[len(s.ticks)-1]
 	return s
 }
 
