@@ -70,8 +70,14 @@ func tournamentAnswer(r *replay.TournamentResult, opening string) []string {
 	if r.Tournament.Matches == 1 {
 		return append(answer, "One match a pairing cannot tell that from luck.")
 	}
+	some := func(n int) string {
+		if n == 0 {
+			return "none"
+		}
+		return text.Int(n)
+	}
 	answer = append(answer, fmt.Sprintf("Beyond what luck explains, it beat %s of its %s and lost to %s; it did worst against %s, at %s.",
-		text.Int(first.Won), text.Count(first.Opponents, "opponent"), text.Int(first.Lost), first.Worst, signed(1).of(-first.Exploitability.Value)))
+		some(first.Won), text.Count(first.Opponents, "opponent"), some(first.Lost), first.Worst, signed(1).of(-first.Exploitability.Value)))
 	if len(standings) > 1 && standings[1].Rank > 1 && standings[1].Aggregate.High >= first.Aggregate.Low {
 		answer = append(answer, "Its lead over "+standings[1].Entrant+" could be luck, as the intervals of their aggregates overlap.")
 	}

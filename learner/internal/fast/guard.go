@@ -11,12 +11,12 @@ type guard struct {
 }
 
 const (
-	firstCredit = 10
-	mostCredit  = 25
-	loan        = 2
+	firstCredit = 10 // in points
+	mostCredit  = 25 // winnings beyond this are never put at risk again
+	loan        = 2  // the credit that reaching the bar earns
 	firstBar    = 5
-	barStep     = 4
-	paperFee    = 0.05
+	barStep     = 4    // each loan raises the bar, since luck alone reaches it in the end
+	paperFee    = 0.05 // a round, so that luck on paper drains away
 )
 
 func newGuard() guard { return guard{credit: firstCredit, bar: firstBar} }

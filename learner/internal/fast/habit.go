@@ -6,8 +6,8 @@ import (
 	"github.com/rpslab/rpslab/datasets/rps"
 )
 
-// A habit is a leaning that can be put in words. Each is a row of one of the
-// tables that the forecast draws on.
+// A habit is a leaning that can be put in words. Each is a row of a table that
+// the forecast draws on.
 type habit struct {
 	base   digit // moves count as steps from this
 	given  digit // and only where this digit
@@ -35,10 +35,11 @@ const (
 	habitOdds = 200
 )
 
-// A notebook tallies the habits, and how often a precedent foretold the move.
+// A notebook tallies their moves for each habit, and for two that are no row.
 type notebook struct {
-	tallies    [len(habits)][3]float64
-	precedents [2][3]float64 // by side, as steps from that side's move then
+	tallies   [len(habits)][3]float64
+	precedent [3]float64 // as steps from what followed the longest earlier run like this one
+	commonest [3]float64 // as steps from our commonest move
 }
 
 func (n *notebook) add(r *reader, their uint8) {
@@ -48,15 +49,15 @@ func (n *notebook) add(r *reader, their uint8) {
 		}
 	}
 	if p := r.recall.found[theirs]; p.length > 0 {
-		n.precedents[theirs][step(p.next[theirs], their)]++
+		n.precedent[step(p.next[theirs], their)]++
 	}
-	n.precedents[ours][step(likeliest(r.now[0].slow[ours]), their)]++
+	n.commonest[step(likeliest(r.now[0].slow[ours]), their)]++
 	if (r.rounds+1)%habitMemory == 0 {
 		for i := range n.tallies {
 			halve(&n.tallies[i])
 		}
-		halve(&n.precedents[theirs])
-		halve(&n.precedents[ours])
+		halve(&n.precedent)
+		halve(&n.commonest)
 	}
 }
 
@@ -75,16 +76,17 @@ func (n *notebook) strongest() string {
 	for i, h := range habits {
 		consider(n.tallies[i], h.words)
 	}
-	consider(n.precedents[theirs], func(step int, avoids bool) string {
+	consider(n.precedent, func(step int, avoids bool) string {
 		return only(step == 0 && !avoids, "repeating earlier sequences of moves") +
 			only(step == 0 && avoids, "avoiding earlier sequences of moves")
 	})
-	consider(n.precedents[ours], func(step int, avoids bool) string {
+	consider(n.commonest, func(step int, avoids bool) string {
 		return only(step == 1 && !avoids, "beating the opponent's commonest move")
 	})
 	return phrase
 }
 
+// only returns the words if the condition holds, and otherwise "".
 func only(holds bool, words string) string {
 	if holds {
 		return words

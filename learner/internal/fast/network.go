@@ -65,12 +65,13 @@ func (w *Weights) forward(r *reader, p *pass) arrow {
 	odds := complex(floats.Dot(w.lean[0][:], p.state[:]), floats.Dot(w.lean[1][:], p.state[:])) * r.cues[1].arrow
 	for k := range r.cues {
 		c, own, gate := &r.cues[k], &w.cues[k], &p.gates[k]
+		// The factors bring each number to about 1 at most.
 		x0, x1, x2, x3 := 2*dot(c.arrow, c.arrow), c.doubt, 2*real(c.lately), 2*imag(c.lately)
 		x4, x5, x6, x7 := 4*real(c.usually), 4*imag(c.usually), 30*real(c.missed), 30*imag(c.missed)
 		p.records[k] = gateVector{x0, x1, x2, x3, x4, x5, x6, x7}
 		re, im := own.base[0], own.base[1]
 		for j := range gate {
-			g := &w.gate[j] // written out, since this line is half the learner's time
+			g := &w.gate[j] // written out, since the learner spends most of its time here
 			h := rectify((steer[j] + own.bias[j]) + (g[0]*x0 + g[1]*x1 + g[2]*x2 + g[3]*x3) + (g[4]*x4 + g[5]*x5 + g[6]*x6 + g[7]*x7))
 			gate[j] = h
 			re += h * (w.trust[0][j] + own.trust[0][j])

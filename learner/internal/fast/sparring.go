@@ -19,6 +19,9 @@ var sparringHabits = [...]table{
 	{nothing, []digit{their1, our1}},
 }
 
+// sparStrength is the mean size of a sparring partner's habits, in log-odds.
+const sparStrength = 0.25
+
 // spar invents a match in which a synthetic player with a few mild habits faces
 // random moves. The people in a study had a bot worth outwitting, and fell into
 // long streaks doing so. Fitted on them alone, the network would see a streak
@@ -49,10 +52,10 @@ func spar(rng *rand.Rand) []rps.Round {
 		for h, t := range sparringHabits {
 			odds += leans[h][t.row(&past)] * arrows[past[t.base]]
 		}
-		our, their := uint8(rng.IntN(3)), uint8(0)
 		if i == 0 {
-			odds = 0
+			odds = 0 // there is no past to lean on
 		}
+		our, their := uint8(rng.IntN(3)), uint8(0)
 		for p, u := chances(odds), rng.Float64(); their < 2 && u >= p[their]; their++ {
 			u -= p[their]
 		}
@@ -61,5 +64,3 @@ func spar(rng *rand.Rand) []rps.Round {
 	}
 	return rounds
 }
-
-const sparStrength = 0.25

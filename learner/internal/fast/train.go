@@ -20,8 +20,8 @@ const (
 )
 
 // Train fits weights to forecast the players of the sessions, by Adam with
-// weight decay on the log-loss. It sees each round about the given number of
-// times. It runs on one core, and the same inputs give the same weights.
+// weight decay on the log-loss. It learns from passes times as many rounds as
+// they hold. It runs on one core, and the same inputs give the same weights.
 func Train(ctx context.Context, sessions []rps.Session, passes int, from uint64) (*Weights, error) {
 	course := &course{rng: seed.Rand(from, "train")}
 	rounds := course.enrol(sessions)

@@ -29,6 +29,12 @@ type block struct {
 
 // blocks lists all the weights, in the order of the file.
 func (w *Weights) blocks() []block {
+	const (
+		light    = 0.02 // for weights that every round uses
+		medium   = 0.05
+		heavy    = 0.2 // for weights of one cue
+		heaviest = 0.3 // for weights of one situation, which overfit first
+	)
 	var all []block
 	states := func(rows []stateVector, spread, decay float64) {
 		for i := range rows {
@@ -40,17 +46,17 @@ func (w *Weights) blocks() []block {
 			all = append(all, block{rows[i][:], spread, decay})
 		}
 	}
-	states(w.mood[:], 0.3, 0.02)
-	states(w.recent[:], 0.1, 0.3)
-	states(w.bold[:], 0, 0.02)
-	states(w.lean[:], 0.05, 0.02)
-	states(w.steer[:], 0.15, 0.02)
-	gates(w.gate[:], 0.3, 0.02)
-	gates(w.trust[:], 0.1, 0.02)
+	states(w.mood[:], 0.3, light)
+	states(w.recent[:], 0.1, heaviest)
+	states(w.bold[:], 0, light)
+	states(w.lean[:], 0.05, light)
+	states(w.steer[:], 0.15, light)
+	gates(w.gate[:], 0.3, light)
+	gates(w.trust[:], 0.1, light)
 	for k := range w.cues {
 		c := &w.cues[k]
-		all = append(all, block{c.bias[:], 0, 0.05}, block{c.base[:], 0, 0.05})
-		gates(c.trust[:], 0, 0.2)
+		all = append(all, block{c.bias[:], 0, medium}, block{c.base[:], 0, medium})
+		gates(c.trust[:], 0, heavy)
 	}
 	return all
 }

@@ -4,6 +4,7 @@
 //
 // With -folds N it cross-validates by person instead, and prints how the learner
 // scores on each log when every person meets weights fitted without them.
+// With -by-log, each log meets weights fitted on the others.
 package main
 
 import (
@@ -33,7 +34,7 @@ func run(ctx context.Context, args []string, stdout io.Writer) error {
 	file := flags.String("o", "", "write the weights to `FILE`")
 	folds := flags.Int("folds", 0, "cross-validate in `N` folds")
 	byLog := flags.Bool("by-log", false, "cross-validate with each log as a fold")
-	passes := flags.Int("passes", 24, "how many times training sees each round")
+	passes := flags.Int("passes", 24, "how long to train, in passes over the rounds")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
