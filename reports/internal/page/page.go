@@ -33,22 +33,26 @@ var (
 type Page struct {
 	Title string
 	Body  template.HTML
+	Style string // rules to add to the shared ones
+
+	// Live is a script to add to a page that is being served. It may call that server.
+	Live string
 }
 
 // Write writes the document. Its content security policy lets no script run
 // but its own, and nothing load.
 func (p Page) Write(w io.Writer) error {
-	hash := sha256.Sum256([]byte(script))
+	hash := sha256.Sum256([]byte(script + p.Live))
+	policy := "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+	if p.Live != "" {
+		policy += "; connect-src 'self'"
+	}
 	return shell.Execute(w, struct {
 		Page
 		Policy string
 		Style  template.CSS
 		Script template.JS
-	}{
-		p,
-		"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
-		template.CSS(style), template.JS(script),
-	})
+	}{p, policy, template.CSS(style + p.Style), template.JS(script + p.Live)})
 }
 
 var styledStart = `<div class="rpslab"><style>` + style + `</style>`

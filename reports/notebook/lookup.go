@@ -1,0 +1,141 @@
+package notebook
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gota/gota/series"
+
+	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/reports"
+)
+
+// A format is a number written as an example: 0, 0.00, +0.000, 0% or 0.0%.
+var formatPattern = regexp.MustCompile(`^(\+?)0(?:\.(0{1,15}))?(%?)$`)
+
+// lookUp words one cell of a table. Each of words is a format or a condition,
+// and the conditions must leave a single row.
+func lookUp(t reports.Table, name string, words []string) (string, error) {
+	column, err := columnOf(t, name)
+	if err != nil {
+		return "", err
+	}
+	rows, format := make([]int, column.Len()), ""
+	for i := range rows {
+		rows[i] = i
+	}
+	for _, word := range words {
+		if formatPattern.MatchString(word) {
+			format = word
+		} else if rows, err = narrow(t, rows, word); err != nil {
+			return "", err
+		}
+	}
+	switch {
+	case len(rows) == 0:
+		return "", fmt.Errorf("the table %s has no rows", t.Name)
+	case len(rows) > 1:
+		return "", fmt.Errorf("%s of the table %s fit: choose one with %s", text.Count(len(rows), "row"), t.Name, distinction(t, rows))
+	case format != "" && column.Type() == series.String:
+		return "", fmt.Errorf("%s is text: leave out the format %s", name, format)
+	}
+	return spell(column.Elem(rows[0]), format), nil
+}
+
+func columnOf(t reports.Table, name string) (series.Series, error) {
+	if t.Frame.Err == nil && !slices.Contains(t.Frame.Names(), name) {
+		return series.Series{}, text.Unknown("column", name, t.Frame.Names())
+	}
+	column := t.Frame.Col(name)
+	return column, column.Err
+}
+
+// narrow keeps the rows that meet a condition, COLUMN=VALUE.
+func narrow(t reports.Table, rows []int, condition string) ([]int, error) {
+	name, want, ok := strings.Cut(condition, "=")
+	if !ok {
+		return nil, fmt.Errorf("%q is neither COLUMN=VALUE nor a format such as 0.00, +0.000 or 0%%", condition)
+	}
+	column, err := columnOf(t, name)
+	if err != nil {
+		return nil, err
+	}
+	if x, err := strconv.ParseFloat(want, 64); err == nil && column.Type() == series.Float {
+		want = strconv.FormatFloat(x, 'g', -1, 64)
+	}
+	kept := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return key(column.Elem(row)) != want })
+	if len(kept) == 0 && len(rows) > 0 {
+		return nil, fmt.Errorf("no row of the table %s has %s: there %s is %s", t.Name, condition, name, text.Some(keys(column, rows), 8))
+	}
+	return kept, nil
+}
+
+// key writes a table's cell as a condition would.
+func key(e series.Element) string {
+	if e.Type() == series.Float {
+		return strconv.FormatFloat(e.Float(), 'g', -1, 64)
+	}
+	return e.String()
+}
+
+// keys lists the different values in some rows of a column.
+func keys(column series.Series, rows []int) (all []string) {
+	seen := map[string]bool{}
+	for _, row := range rows {
+		if k := key(column.Elem(row)); !seen[k] {
+			seen[k], all = true, append(all, k)
+		}
+	}
+	return all
+}
+
+// distinction suggests a condition that tells rows apart.
+func distinction(t reports.Table, rows []int) string {
+	for _, name := range t.Frame.Names() {
+		if values := keys(t.Frame.Col(name), rows); len(values) > 1 {
+			return "a condition such as " + name + "=" + values[0]
+		}
+	}
+	return "COLUMN=VALUE"
+}
+
+// spell words a table's cell for a sentence. Without a format, a fraction gets
+// three significant digits.
+func spell(e series.Element, format string) string {
+	if e.Type() == series.String {
+		return e.String()
+	}
+	x := e.Float()
+	switch {
+	case math.IsNaN(x) || math.IsInf(x, 0):
+		return "none"
+	case e.Type() == series.Bool && x == 0:
+		return "no"
+	case e.Type() == series.Bool:
+		return "yes"
+	case format == "" && e.Type() == series.Float && math.Abs(x) < 100:
+		return strconv.FormatFloat(x+0, 'g', 3, 64) // adding 0 turns -0 into 0
+	case format == "":
+		format = "0"
+	}
+	parts := formatPattern.FindStringSubmatch(format)
+	sign, decimals, unit := parts[1], len(parts[2]), parts[3]
+	if unit == "%" {
+		x *= 100
+	}
+	digits := strconv.FormatFloat(math.Abs(x), 'f', decimals, 64)
+	if strings.Trim(digits, "0.") == "" {
+		sign = ""
+	} else if x < 0 {
+		sign = "-"
+	}
+	whole, _, _ := strings.Cut(digits, ".")
+	if n, err := strconv.Atoi(whole); err == nil {
+		digits = text.Int(n) + digits[len(whole):]
+	}
+	return sign + digits + unit
+}
