@@ -20,17 +20,31 @@ import (
 // input returns the path to read for a name, and protects it from being written.
 func (a *app) input(name string) string {
 	a.inputs = append(a.inputs, name)
+	if a.cell != nil {
+		return a.cell.input(name)
+	}
 	return name
 }
 
-// remakeable lists the kinds of output that are replaced without --force.
-var remakeable = []string{".html", ".htm", ".svg", ".png"}
+// extension returns the end of a file's name in lower case, with its dot.
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// isRemakeable reports whether a file is a page or a figure, which is replaced
+// without --force.
+func isRemakeable(name string) bool {
+	return slices.Contains([]string{".html", ".htm", ".svg", ".png"}, extension(name))
+}
 
 // checkOutput refuses to replace an input, or without force anything that may
 // be a log. Call it before long work too, so that a refusal comes early.
 func (a *app) checkOutput(name string, force bool) error {
 	if name == "" || name == "-" {
 		return nil
+	}
+	if a.cell != nil {
+		if err := a.cell.folder.checkName(name); err != nil {
+			return err
+		}
 	}
 	old, err := os.Stat(name)
 	switch {
@@ -42,7 +56,9 @@ func (a *app) checkOutput(name string, force bool) error {
 		return nil
 	case a.isInput(old):
 		return fmt.Errorf("%s is also an input, and is never overwritten: give -o another name", name)
-	case !force && !slices.Contains(remakeable, strings.ToLower(filepath.Ext(name))):
+	case a.cell != nil: // what a cell may replace depends on what it writes, and never on force
+		return nil
+	case !force && !isRemakeable(name):
 		return fmt.Errorf("%s already exists: give -o another name, or add --force to replace it", name)
 	}
 	return nil
@@ -77,11 +93,13 @@ func (a *app) isInput(file os.FileInfo) bool {
 
 // writeFile writes a file whole or not at all. The name "-" is standard output.
 func (a *app) writeFile(name string, force bool, fill func(io.Writer) error) error {
-	if name == "-" {
-		return fill(a.stdout)
-	}
-	if err := a.checkOutput(name, force); err != nil {
+	switch err := a.checkOutput(name, force); {
+	case err != nil:
 		return err
+	case a.cell != nil:
+		return a.cell.write(name, fill)
+	case name == "-":
+		return fill(a.stdout)
 	}
 	return atomicfile.Write(name, fill)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"io"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,11 +14,11 @@ import (
 
 // outputFlags say how a command's report is printed and saved.
 type outputFlags struct {
-	format string
-	tables []string
-	figure string
-	file   string
-	force  bool
+	format  string
+	tables  []string
+	figures []string
+	file    string
+	force   bool
 }
 
 // add registers the flags. A command with a default file always saves a page.
@@ -28,25 +27,27 @@ func (o *outputFlags) add(cmd *cobra.Command, defaultFile string) {
 	f := cmd.Flags()
 	f.StringArrayVar(&o.tables, "table", nil, "print only the table `NAME`, with all its rows and columns")
 	f.StringVarP(&o.file, "output", "o", defaultFile, "also save the result in `FILE`: a page (.html), data (.csv, .json) or a figure (.svg, .png)")
-	f.StringVar(&o.figure, "figure", "", "the `NAME` of the figure that -o saves as .svg or .png")
+	f.StringArrayVar(&o.figures, "figure", nil, "the `NAME` of the figure that -o saves as .svg or .png, or that a notebook shows")
 	f.BoolVar(&o.force, "force", false, "let -o replace a data file")
 }
 
 // wants reports whether a large table, which is built only on request, is named.
 func (o *outputFlags) wants(table string) bool { return slices.Contains(o.tables, table) }
 
-func (o *outputFlags) extension() string { return strings.ToLower(filepath.Ext(o.file)) }
+func (o *outputFlags) extension() string { return extension(o.file) }
 
 // savedKinds are the extensions that -o understands.
 var savedKinds = []string{".html", ".htm", ".csv", ".json", ".txt", ".svg", ".png"}
 
-func (o *outputFlags) check() error {
+func (o *outputFlags) check(inCell bool) error {
 	picture := o.extension() == ".svg" || o.extension() == ".png"
 	switch {
 	case o.extension() != "" && !slices.Contains(savedKinds, o.extension()):
 		return usagef("cannot save a result as %s: end the name in %s", o.file, text.List(savedKinds, "or"))
-	case o.figure != "" && !picture:
-		return usagef("--figure needs a file to go in: add -o %[1]s.svg or -o %[1]s.png", o.figure)
+	case len(o.figures) > 0 && !picture && !inCell:
+		return usagef("--figure needs a file to go in: add -o %[1]s.svg or -o %[1]s.png", o.figures[0])
+	case len(o.figures) > 1 && picture:
+		return usagef("%s holds one figure: name one with --figure", o.file)
 	case len(o.tables) > 1 && (o.format == "csv" || o.extension() == ".csv"):
 		return usagef("CSV holds one table: name one with --table, or use --format json")
 	}
@@ -56,7 +57,10 @@ func (o *outputFlags) check() error {
 // reporting makes a command's RunE from a function that builds its report.
 func (a *app) reporting(o *outputFlags, build func(*cobra.Command, []string) (*reports.Report, error)) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := o.check(); err != nil {
+		if a.cell != nil && !cmd.Flags().Changed("output") {
+			o.file = "" // the notebook is the page
+		}
+		if err := o.check(a.cell != nil); err != nil {
 			return err
 		}
 		if err := a.checkOutputBefore(args, o.file, o.force); err != nil {
@@ -84,12 +88,19 @@ func (a *app) show(r *reports.Report, o *outputFlags) error {
 	if err != nil {
 		return err
 	}
-	a.note(r.Notes...)
+	if a.cell == nil {
+		a.note(r.Notes...)
+	} else if err := a.cell.show(r, o.figures, o.tables); err != nil {
+		return err
+	}
 	if o.file != "" {
 		if err := a.writeFile(o.file, o.force, save); err != nil || o.file == "-" {
 			return err
 		}
 		defer a.wrote(o.file)
+	}
+	if a.cell != nil && o.format == "text" {
+		return nil // the notebook draws it
 	}
 	return o.print(a.stdout, chosen, o.format)
 }
@@ -118,10 +129,13 @@ func (o *outputFlags) saver(r, chosen *reports.Report) (func(io.Writer) error, e
 	case ".csv", ".json", ".txt":
 		return func(w io.Writer) error { return o.print(w, chosen, ext[1:]) }, nil
 	case ".svg", ".png":
-		if figures := r.Figures(); o.figure == "" && len(figures) > 0 {
-			o.figure = figures[0].Name
+		name := ""
+		if len(o.figures) > 0 {
+			name = o.figures[0]
+		} else if figures := r.Figures(); len(figures) > 0 {
+			name = figures[0].Name
 		}
-		figure, err := r.Figure(o.figure)
+		figure, err := r.Figure(name)
 		if err != nil {
 			return nil, usageError{err}
 		}

@@ -34,6 +34,7 @@ type app struct {
 
 	inputs []string // the files and folders read so far, which are never written to
 	ran    bool     // the command line was understood
+	cell   *cell    // set where the command stands in a notebook
 }
 
 // Main runs the process's command line and returns its exit status.

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rpslab/rpslab/internal/atomicfile"
+	"github.com/rpslab/rpslab/internal/text"
+)
+
+// A folder is where a notebook's cells may write. Its methods take names
+// relative to it, and need it to be the working directory.
+type folder struct {
+	path           string // absolute, and free of symbolic links
+	notebook, page string // likewise
+	ledger         ledger
+}
+
+func newFolder(notebook, page string) (*folder, error) {
+	file, err := locate(notebook)
+	if err != nil {
+		return nil, err
+	}
+	f := &folder{path: filepath.Dir(file), notebook: file, ledger: ledger{file}}
+	if page != "" && page != "-" {
+		f.page, err = locate(page)
+	}
+	return f, err
+}
+
+// locate returns a file's absolute path, with the links in its folder's resolved.
+func locate(name string) (string, error) {
+	dir, file := filepath.Split(name)
+	if !filepath.IsAbs(dir) {
+		here, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		dir = here + string(filepath.Separator) + dir // Join would drop "link/.." as if link were a folder
+	}
+	dir, err := filepath.EvalSymlinks(dir)
+	return filepath.Join(dir, file), err
+}
+
+// cellKinds are the files that a cell may write. No system runs them as programs.
+var cellKinds = append([]string{".gz"}, savedKinds...)
+
+// checkName refuses a name that leads out of the folder, or to anything but
+// plain data.
+func (f *folder) checkName(name string) error {
+	outside := fmt.Errorf("%s is outside the notebook's folder: a cell writes only inside it, by a relative path", name)
+	if !filepath.IsLocal(name) || slices.Contains(steps(name), "..") {
+		return outside
+	}
+	if err := checkFolder(name); err != nil {
+		return err
+	}
+	path, err := locate(name)
+	if err != nil {
+		return err
+	}
+	inside, err := filepath.Rel(f.path, path)
+	if err != nil || !filepath.IsLocal(inside) {
+		return outside
+	}
+	switch info, err := os.Lstat(path); {
+	case err == nil && !info.Mode().IsRegular():
+		return fmt.Errorf("%s is a link, a folder or a device: give -o the name of a plain file", name)
+	case strings.EqualFold(path, f.notebook):
+		return fmt.Errorf("%s is the notebook itself: give -o another name", name)
+	case strings.EqualFold(path, f.page):
+		return fmt.Errorf("%s is where the notebook's own page goes: give -o another name", name)
+	case slices.ContainsFunc(steps(inside), func(step string) bool { return strings.HasPrefix(step, ".") }):
+		return fmt.Errorf("%s is hidden, and a cell writes only what you can see: give -o another name", name)
+	case !slices.Contains(cellKinds, extension(name)):
+		return fmt.Errorf("a cell cannot write %s: end the name in %s", name, text.List(cellKinds, "or"))
+	}
+	return nil
+}
+
+func steps(path string) []string { return strings.Split(filepath.ToSlash(path), "/") }
+
+var errUnchanged = errors.New("the file has these bytes already")
+
+// write writes a file that checkName has passed, and returns its SHA-256. It
+// replaces only what the ledger says that this notebook left there.
+//
+// A file that has the new bytes already is left alone, so that a copy of the
+// folder reruns anywhere. The notebook then counts as its writer only if it made
+// a page, a figure or something from scratch. Otherwise it could claim a
+// recorded log by importing a copy of it.
+func (f *folder) write(name string, fromScratch bool, fill func(io.Writer) error) (sum string, err error) {
+	err = atomicfile.Write(name, func(w io.Writer) error {
+		hash := sha256.New()
+		if err := fill(io.MultiWriter(w, hash)); err != nil {
+			return err
+		}
+		sum = fmt.Sprintf("%x", hash.Sum(nil))
+		switch old, err := hashFile(name); {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case old == sum:
+			return errUnchanged
+		case old != f.ledger.sum(name):
+			return fmt.Errorf("%s already exists, and is not as this notebook wrote it: give -o another name, or delete the file if you do not need it", name)
+		}
+		return nil
+	})
+	unchanged := errors.Is(err, errUnchanged)
+	if err != nil && !unchanged {
+		return "", err
+	}
+	if !unchanged || fromScratch || isRemakeable(name) {
+		f.ledger.record(name, sum)
+	}
+	return sum, nil
+}
+
+func hashFile(name string) (string, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	hash := sha256.New()
+	if _, err := io.Copy(hash, f); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), nil
+}
