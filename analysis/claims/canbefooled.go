@@ -42,8 +42,8 @@ var canBeFooled = claim{
 		if len(t.beating) > 0 {
 			best := t.beating[0]
 			f.estimate = exactly(best.Edge())
-			f.decide(holds, "The shortest cycles that beat %s have %s. Of the %s, the best is %s (keys %s), which wins %s of rounds and loses %s.",
-				l.Name, text.Count(best.Length, "move"), text.Int(len(t.beating)), best.Pattern, best.Keys, percent(best.Wins), percent(best.Losses))
+			f.decide(holds, "It takes a cycle of %s to beat %s. The best of that length is %s (keys %s), which wins %s of rounds and loses %s.",
+				text.Count(best.Length, "move"), l.Name, best.Pattern, best.Keys, percent(best.Wins), percent(best.Losses))
 		} else {
 			f.estimate, f.measure, f.basis = copying, "long-run edge of a player who runs a copy", onSimulation
 			f.decide(fails, "No cycle of up to %d moves is sure to beat %s.", longestCycle, l.Name)
