@@ -1,12 +1,10 @@
 package datasets
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"os"
@@ -41,7 +39,8 @@ func Load(ctx context.Context, opts Options, paths ...string) (*Dataset, error) 
 
 // Read reads one log, which messages call by name. It may be CSV or other
 // text, JSON, an xlsx workbook or an R data file, perhaps compressed or in a
-// zip archive. The content decides, not the name.
+// zip archive. The content decides, not the name. After an error, one last
+// read of r may still be under way.
 func Read(ctx context.Context, opts Options, name string, r io.Reader) (*Dataset, error) {
 	l, err := newLoader(ctx, opts)
 	if err != nil {
@@ -57,9 +56,10 @@ func Read(ctx context.Context, opts Options, name string, r io.Reader) (*Dataset
 
 func (l *loader) open(f file, task work.Task) error {
 	if f.path == "-" {
-		r := interruptible(l.ctx, l.opts.Stdin)
-		defer func() { _ = r.Close() }() // it only ends the copying
-		return l.source(f, r, task)
+		if l.opts.Stdin != nil {
+			return l.source(f, l.opts.Stdin, task)
+		}
+		return l.source(f, os.Stdin, task)
 	}
 	r, err := os.Open(f.path)
 	if err != nil {
@@ -71,56 +71,21 @@ func (l *loader) open(f file, task work.Task) error {
 
 // source reads one input and records its hash.
 func (l *loader) source(f file, r io.Reader, task work.Task) error {
-	l.meter = unpack.Meter{}
-	in := &input{l.ctx, r, sha256.New(), task, &l.meter}
+	in := l.startInput(r, task)
+	defer in.stop()
 	name := f.path
 	if name == "-" {
 		name = stdinName
 	}
 	if err := l.excuse(f.found, name, l.read(name, unpack.Buffer(in), 0)); err != nil {
-		return err
+		return cmp.Or(l.ctx.Err(), err)
 	}
-	if _, err := io.Copy(io.Discard, in); err != nil {
+	sum, err := in.sum()
+	if err != nil {
 		return cannotRead(name, err)
 	}
-	l.sources = append(l.sources, Source{f.path, hex.EncodeToString(in.hash.Sum(nil))})
+	l.sources = append(l.sources, Source{f.path, sum})
 	return nil
-}
-
-// An input hashes and counts a file's bytes as they are read.
-type input struct {
-	ctx   context.Context
-	r     io.Reader
-	hash  hash.Hash
-	task  work.Task
-	meter *unpack.Meter
-}
-
-func (in *input) Read(p []byte) (int, error) {
-	if err := in.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := in.r.Read(p)
-	in.hash.Write(p[:n])
-	in.task.Add(int64(n))
-	in.meter.Packed += int64(n)
-	return n, err
-}
-
-// interruptible returns standard input in a form that cancellation can stop,
-// though a read of a terminal or a quiet pipe would wait for ever.
-func interruptible(ctx context.Context, stdin io.Reader) io.ReadCloser {
-	if stdin == nil {
-		stdin = os.Stdin
-	}
-	r, w := io.Pipe()
-	stop := context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	go func() {
-		defer stop()
-		_, err := io.Copy(w, stdin)
-		w.CloseWithError(err)
-	}()
-	return r
 }
 
 func cannotRead(path string, err error) error {

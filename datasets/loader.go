@@ -23,6 +23,7 @@ type loader struct {
 	opts   Options
 	layout layout.Options
 	meter  unpack.Meter // of the file being read
+	spare  chan []byte
 
 	logs             []namedLog
 	sessions, rounds int
@@ -43,7 +44,7 @@ func newLoader(ctx context.Context, opts Options) (*loader, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	return &loader{ctx: ctx, opts: opts, layout: layout.Options{
+	return &loader{ctx: ctx, opts: opts, spare: spareBlocks(), layout: layout.Options{
 		Columns: opts.Columns, Where: opts.Where, Coding: vocab.NewCoding(opts.Moves), Layout: opts.Layout, SkipBad: opts.SkipBad,
 	}}, nil
 }

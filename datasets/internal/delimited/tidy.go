@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/rpslab/rpslab/datasets/internal/table"
+	"github.com/rpslab/rpslab/datasets/internal/vocab"
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/text"
 )
@@ -87,7 +88,7 @@ func (log *tidyLog) add(cells [][]byte) bool {
 	}
 	if !bytes.Equal(cells[0], log.id) {
 		id := text.UnguardCell(string(cells[0]))
-		if log.seen[id] {
+		if log.seen[id] || player == rps.None && vocab.IsTotal(id) {
 			return false
 		}
 		log.endSession()

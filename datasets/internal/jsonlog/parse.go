@@ -40,16 +40,20 @@ type parser struct {
 
 var errCut = errors.New("the JSON stops in the middle of a value; was the file cut short?")
 
-// peek returns the next byte that is not white space, or io.EOF.
+// peek returns the next byte that is not white space or in a comment, or io.EOF.
 func (p *parser) peek() (byte, error) {
-	for {
+	for comment := false; ; {
 		b, err := p.in.ReadByte()
 		if err != nil {
 			return 0, err
 		}
-		if b == '\n' {
+		switch {
+		case b == '\n':
 			p.line++
-		} else if b != ' ' && b != '\t' && b != '\r' {
+			comment = false
+		case b == '/' || b == '#' || b == '`':
+			comment = true
+		case !comment && b != ' ' && b != '\t' && b != '\r':
 			return b, p.in.UnreadByte()
 		}
 	}

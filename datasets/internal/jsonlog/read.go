@@ -12,7 +12,7 @@ import (
 	"github.com/rpslab/rpslab/datasets/internal/vocab"
 )
 
-var opening = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*([\[{"\]]|(-?[\d.]+|null)\s*[,\]]))`)
+var opening = regexp.MustCompile("^\\s*((//|#|```).*\\s+)*" + `(\{\s*["}]|\[\s*([\[{"\]]|(-?[\d.]+|null)\s*[,\]]))`)
 
 // Is reports whether text that opens so is JSON.
 func Is(text []byte) bool { return opening.Match(text) }

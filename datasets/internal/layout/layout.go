@@ -6,6 +6,7 @@
 package layout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,7 +99,7 @@ func Read(ctx context.Context, t *table.Table, opts Options) (*Log, error) {
 	}
 	first := &reader{Options: opts, t: kept}
 	log, err := first.read(ctx, nil)
-	if err != nil || kept.Rows == t.Rows || first.round != nil && first.theirs != nil {
+	if kept.Rows == t.Rows || err == nil && first.round != nil && first.theirs != nil {
 		return log, err
 	}
 	// The rows left out may hold the opponents' moves, or mark the passing of
@@ -108,7 +109,7 @@ func Read(ctx context.Context, t *table.Table, opts Options) (*Log, error) {
 	if whole, err := again.read(ctx, opts.Where); err == nil {
 		return whole, nil
 	}
-	return log, ctx.Err()
+	return log, cmp.Or(ctx.Err(), err)
 }
 
 func (r *reader) read(ctx context.Context, where map[string][]string) (*Log, error) {

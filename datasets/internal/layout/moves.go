@@ -92,7 +92,7 @@ func (r *reader) checkCoding(sides []*table.Column) error {
 	)
 	for _, c := range sides {
 		n := r.census(c)
-		unreadable = unreadable || n.moves == 0 && n.others > 0 && r.t.Rows > 1
+		unreadable = unreadable || n.moves == 0 && n.others > 0
 		for code, count := range c.Tally() {
 			v := c.Values[code]
 			m, known := r.Coding.Move(v)
@@ -157,7 +157,7 @@ func codesIn(columns []*table.Column) []string {
 			}
 		}
 	}
-	long := slices.ContainsFunc(slices.Collect(maps.Keys(values)), func(v string) bool { return utf8.RuneCountInString(v) > 8 })
+	long := slices.ContainsFunc(slices.Collect(maps.Keys(values)), func(v string) bool { return utf8.RuneCountInString(v) > 3 })
 	if (len(values) > 4 || long) && len(characters) >= 2 && len(characters) <= 4 {
 		values = characters
 	}

@@ -64,7 +64,9 @@ func familyName(pattern string) string {
 
 // hasNumberedMoves reports whether a row holds a move for each of several rounds.
 func (r *reader) hasNumberedMoves(found []*table.Column, mine *table.Column) bool {
-	if c, set := r.givenOne(roundRole); c != nil || !set && r.namedRound() != nil && len(found) < r.t.Rows {
+	if c, set := r.givenOne(roundRole); c != nil {
+		return false
+	} else if c = r.namedRound(); !set && c != nil && !digitRun.MatchString(c.Name) {
 		return false
 	}
 	holds := among(slices.Concat(found, r.codedColumns()))

@@ -17,17 +17,35 @@ func (r *reader) findOpponents() error {
 		return nil
 	}
 	for _, meeting := range r.meetings() {
-		if r.partner = r.pair(meeting); r.partner != nil {
-			return r.takeOpponentsMoves()
+		if r.partner = r.pair(meeting); r.partner == nil {
+			continue
 		}
+		if r.mayBeApart() {
+			return fmt.Errorf("%s: its two players may have played each other, or each their own games with the same numbers in %s. "+
+				"Add --layout %s if they met, or --layout %s if not", r.t.Name(), quoted(r.games...), perPlayer, perRound)
+		}
+		return r.takeOpponentsMoves()
 	}
 	if r.Layout == perPlayer {
 		return fmt.Errorf("%s: the rows do not come two to a round. Name the game's column with --column session=NAME, and the player's with --column player=NAME", r.t.Name())
 	}
-	if len(r.runs) == 2 && r.tracks.count == 2 && r.theirs == nil && r.round != nil && len(r.games) == 0 {
+	if len(r.runs) == 2 && r.tracks.count == 2 && r.theirs == nil && r.layout == perRound && len(r.games) == 0 && r.person != nil {
 		r.remark("Read # as two players apart; if they played each other, add --layout "+perPlayer, "file", 1, 0)
 	}
 	return nil
+}
+
+// mayBeApart reports whether a table's only two players share nothing but the
+// numbers of their games, as any two people's first games would.
+func (r *reader) mayBeApart() bool {
+	if r.Layout != "" || r.bots != nil || r.person == nil || len(r.person.Values) > 3 || len(r.games) == 0 || r.opponent != nil || r.interleaved() || !r.namesPeople() {
+		return false
+	}
+	return !slices.ContainsFunc(r.games, func(c *table.Column) bool {
+		_, numbered := vocab.Number(c.At(0))
+		words := r.heading(c).Words
+		return !numbered || slices.Contains(words, "pair") || slices.Contains(words, "dyad")
+	})
 }
 
 // meetings lists the ways in which the table might say who met whom, the most
@@ -49,12 +67,8 @@ func (r *reader) meetings() (ways []grouping) {
 	if len(groups) > 0 && (len(groups[0].Values) > 4 || r.layout == perPerson || r.heading(groups[0]).Has(vocab.ID) || r.Layout == perPlayer || r.interleaved()) {
 		ways = append(ways, r.groupBy(append(slices.Clone(games), groups[0])...))
 	}
-	if len(r.oneShot) > 0 || len(games) > 0 && len(r.key) > len(games) {
-		if g := r.groupBy(games...); g.count > 1 || r.interleaved() {
-			ways = append(ways, g)
-		}
-	}
-	if r.tracks.count > 1 && (r.bots != nil || r.Layout == perPlayer || r.interleaved()) {
+	shared := len(r.oneShot) > 0 || len(games) > 0 && len(r.key) > len(games)
+	if shared || r.tracks.count > 1 && (r.bots != nil || r.Layout == perPlayer || r.interleaved()) {
 		ways = append(ways, r.groupBy(games...))
 	}
 	if r.bots != nil && r.interleaved() {
@@ -75,7 +89,7 @@ func (r *reader) interleaved() bool {
 			turns++
 		}
 	}
-	return 5*turns >= 2*r.t.Rows
+	return turns > 1 && 5*turns >= 2*r.t.Rows
 }
 
 // pair returns each row's partner: the other row of its meeting and round. It
@@ -132,5 +146,14 @@ func (r *reader) takeOpponentsMoves() error {
 // byProgram reports whether a run is a program's side of a game, and so only
 // there to be an opponent.
 func (r *reader) byProgram(run run) bool {
-	return r.bots != nil && r.partner != nil && r.isBot[r.bots.Code(int(run.rows[0]))]
+	if r.bots == nil || r.partner == nil {
+		return false
+	}
+	marked := 0
+	for _, row := range run.rows {
+		if r.isBot[r.bots.Code(int(row))] {
+			marked++
+		}
+	}
+	return 2*marked > len(run.rows)
 }

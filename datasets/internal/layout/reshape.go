@@ -46,7 +46,7 @@ func (r *reader) guessLayout() string {
 		return perLine
 	case mine == nil && len(r.oneHotFamilies()) > 0 && !slices.ContainsFunc(found, func(c *table.Column) bool { return r.census(c).digits == 0 }):
 		return oneHotColumns
-	case r.t.Headless && mine == nil && len(found) > 3 && (len(found) >= r.t.Rows || r.ragged(found)):
+	case r.t.Headless && mine == nil && (len(found) > 3 && (len(found) >= r.t.Rows || r.ragged(found)) || len(found) == 3 && r.t.Rows == 1):
 		return perLine
 	case !r.t.Headless && r.hasNumberedMoves(found, mine):
 		return perPerson
@@ -77,6 +77,9 @@ func (r *reader) become(rows []int32, gone func(*table.Column) bool, added ...*t
 		c.Name = Unique(c.Name, "_", taken)
 	}
 	for _, c := range t.Columns {
+		if taken[c.Name] {
+			c.Name = displaced + c.Name
+		}
 		c.Name = Unique(c.Name, "_", taken)
 	}
 	t.Columns = append(t.Columns, added...)

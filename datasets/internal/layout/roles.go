@@ -133,12 +133,12 @@ func (r *reader) idColumn(own bool) *table.Column {
 	})
 	found = slices.DeleteFunc(found, func(c *table.Column) bool {
 		h := r.heading(c)
-		return slices.Contains(h.Words, "is") || slices.Contains(h.Words, "n") || r.census(c).moves > r.t.Rows/2 && !h.Has(vocab.ID) && !r.comesInRuns(c) && !r.Coding.HasDigits()
+		return slices.Contains(h.Words, "is") || slices.Contains(h.Words, "n") || r.census(c).moves > r.t.Rows/2 && !h.Has(vocab.ID) && !r.comesInRuns(c) && r.census(c).words > 0
 	})
 	if len(found) == 0 && own {
 		// A bare "id" or "name" is the player's, unless it just numbers the rows.
 		found = slices.DeleteFunc(r.spare(func(h vocab.Heading) bool { return h.Only(vocab.ID, 0) }), func(c *table.Column) bool {
-			return len(c.Values) > r.t.Rows || slices.Contains(r.heading(c).Words, "label")
+			return len(c.Values) > r.t.Rows && !slices.Contains(r.heading(c).Words, "name") || slices.Contains(r.heading(c).Words, "label")
 		})
 	}
 	if len(found) == 0 {
@@ -159,13 +159,16 @@ func (r *reader) idColumn(own bool) *table.Column {
 // a name such as is_bot, or by values such as "computer".
 func (r *reader) findBots() {
 	for _, c := range r.spare(func(h vocab.Heading) bool { return h.Only(vocab.Machine|vocab.Own, vocab.Person) }) {
-		isBot, ticks := make([]bool, len(c.Values)), len(c.Values) <= 8
-		for code := 1; code < len(c.Values) && ticks; code++ {
-			var tick bool
-			tick, ticks = vocab.Bool(c.Values[code])
-			isBot[code] = tick == r.heading(c).Has(vocab.Machine)
+		isBot, ticks := make([]bool, len(c.Values)), 0
+		for code, count := range c.Tally() {
+			if tick, known := vocab.Bool(c.Values[code]); known && !vocab.Missing(c.Values[code]) {
+				isBot[code] = tick == r.heading(c).Has(vocab.Machine)
+				ticks += count
+			} else {
+				ticks -= 4 * count
+			}
 		}
-		if ticks && slices.Contains(isBot, true) {
+		if ticks > 0 && slices.Contains(isBot, true) {
 			r.bots, r.isBot = c, isBot
 			return
 		}
@@ -177,13 +180,10 @@ func (r *reader) findBots() {
 			isBot[code] = h.Has(vocab.Machine) && len(h.Words) <= 3 && !h.Has(vocab.Own) && !slices.Contains(h.Words, "pc") || h.Only(vocab.Machine|vocab.Other, 0)
 		}
 		if slices.Contains(isBot, true) {
-			r.isBot = isBot
-			r.bots = c
-			if r.heading(c).Has(vocab.Seat) {
-				return
+			if r.bots, r.isBot = c, isBot; !r.heading(c).Has(vocab.Seat) {
+				twin := *c // the column names the people too, and must stay free for that role
+				r.bots = &twin
 			}
-			// The column names the people too, so it must stay free for that role.
-			r.bots = c.Take(everyRow(r.t))
 			return
 		}
 	}
@@ -215,7 +215,7 @@ func (r *reader) findReaction() {
 	case len(times) == 0:
 	case h.Has(vocab.Millis):
 		r.reaction, r.toMillis = found[0], 1
-	case h.Has(vocab.Seconds), times[len(times)/2] < 20 && r.sideOf(r.mine) <= 2: // nobody reacts in 20 ms
+	case h.Has(vocab.Seconds), times[len(times)/2] < 20: // nobody reacts in 20 ms
 		r.reaction, r.toMillis = found[0], 1000
 	case times[len(times)/2] >= 150 && times[len(times)/2] < 60_000: // nor ponders for minutes
 		r.reaction, r.toMillis = found[0], 1

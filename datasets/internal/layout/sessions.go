@@ -14,6 +14,9 @@ import (
 	"github.com/rpslab/rpslab/internal/match"
 )
 
+// displaced opens the name of a column whose own name is that of a role it does not have.
+const displaced = "log_"
+
 // An extra is a column that the sessions keep.
 type extra struct {
 	name      string
@@ -223,11 +226,20 @@ func (r *reader) extras() []extra {
 		taken[match.PlayerColumn], taken[ReactionRole] = true, true // a column must earn these names
 	}
 	for _, c := range r.t.Columns {
-		if !used[c] && (len(r.games) != 1 || c != r.games[0] || !strings.EqualFold(c.Name, sessionRole)) {
-			extras = append(extras, extra{name: Unique(c.Name, "_", taken), column: c})
+		if !used[c] && !r.isSessionID(c) {
+			name := c.Name
+			if taken[name] {
+				name = displaced + name
+			}
+			extras = append(extras, extra{name: Unique(name, "_", taken), column: c})
 		}
 	}
 	return extras
+}
+
+// isSessionID reports whether keeping a column would only repeat the sessions' names.
+func (r *reader) isSessionID(c *table.Column) bool {
+	return len(r.games) == 1 && c == r.games[0] && (len(r.key) == 1 && !r.restarts || r.native)
 }
 
 // namesPeople reports whether the player's column holds ids, and not seats such
@@ -238,8 +250,8 @@ func (r *reader) namesPeople() bool {
 	}
 	return len(r.person.Values) > 3 || slices.ContainsFunc(r.person.Values[1:], func(v string) bool {
 		h := vocab.ParseHeading(v)
-		seat := h.Only(vocab.Sides, 0) || v == "0"
-		return !seat || r.partner == nil && h.Has(vocab.First|vocab.Second)
+		numbered := h.Only(vocab.First|vocab.Second, vocab.Person) || v == "0"
+		return numbered && (r.partner == nil || len(r.runs) <= 2) || !numbered && !h.Only(vocab.Sides, 0)
 	})
 }
 

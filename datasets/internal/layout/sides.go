@@ -20,10 +20,10 @@ const longestCode = 24
 // A census counts what a column's cells hold.
 type census struct {
 	moves    int // cells that are a move
-	digits   int // those of them written as a number
+	words    int // the spellings of them that are more than a letter or digit
+	digits   int // moves written as a number
 	others   int // cells that are neither a move nor missing
 	distinct int // the different values of both kinds
-	seen     [4]bool
 }
 
 func (r *reader) census(c *table.Column) (n census) {
@@ -39,7 +39,9 @@ func (r *reader) census(c *table.Column) (n census) {
 		case m != rps.None:
 			n.moves += count
 			n.distinct++
-			n.seen[m] = true
+			if vocab.Letter(c.Values[code]) == "" {
+				n.words++
+			}
 			if _, isNumber := vocab.Number(c.Values[code]); isNumber {
 				n.digits += count
 			}
@@ -59,8 +61,9 @@ func (r *reader) holdsMoves(c *table.Column) bool {
 		return n.moves >= 4*n.others && !h.Only(vocab.Round|vocab.Game|vocab.Block|vocab.Group|vocab.Seat|vocab.ID|vocab.Count, ^vocab.Move) &&
 			(n.distinct > 1 || h.Has(vocab.Sides) || r.t.Headless) && (!r.comesInRuns(c) || len(r.t.Columns) > r.t.Rows && !h.Familiar())
 	}
-	all := n.seen[rps.Rock] && n.seen[rps.Paper] && n.seen[rps.Scissors]
-	return n.moves > 0 && (n.moves >= n.others || n.distinct <= 30 && (all && h.Has(vocab.Sides) || h.Has(vocab.Move))) &&
+	// Under a telling name a few moves will do: the rest must be explained, not ignored.
+	telling := h.Has(vocab.Move) || h.Only(vocab.Sides, 0) && n.words > 0 && !r.comesInRuns(c) && (h.Side() > 0 || n.words > 2)
+	return n.moves > 0 && (n.moves >= n.others || n.distinct <= 30 && telling) &&
 		(n.distinct > 1 || h.Has(vocab.Move|vocab.Sides) || r.t.Rows < 10 || utf8.RuneCountInString(c.Values[1]) > 1 || r.t.Headless)
 }
 
@@ -82,6 +85,7 @@ func (r *reader) moveColumns() []*table.Column {
 	found := r.columns(func(c *table.Column, h vocab.Heading) bool {
 		return !h.Has(notMoves) && !r.hasOtherRole(c) && r.holdsMoves(c)
 	})
+	found = r.withoutNames(found)
 	// Digits could be anything, so they give way to words and to telling names.
 	vague := func(c *table.Column) bool {
 		n, h := r.census(c), r.heading(c)
@@ -91,6 +95,21 @@ func (r *reader) moveColumns() []*table.Column {
 		return sure
 	}
 	return found
+}
+
+// withoutNames drops the columns that only look like moves beside one that is
+// called "move" or "choice": a player named Stone, subjects P to S, or a right hand.
+func (r *reader) withoutNames(found []*table.Column) []*table.Column {
+	if !slices.ContainsFunc(found, func(c *table.Column) bool { return r.heading(c).Only(vocab.Move, 0) && r.census(c).words > 0 }) {
+		return found
+	}
+	return slices.DeleteFunc(found, func(c *table.Column) bool {
+		n := r.census(c)
+		if r.heading(c).Only(vocab.Person, vocab.ID) {
+			return n.words == 0 || n.others > 0 || r.comesInRuns(c)
+		}
+		return n.words == 0 && n.distinct <= 2 && r.sideOf(c) <= 0
+	})
 }
 
 // hasOtherRole reports whether --column says that a column holds no moves.

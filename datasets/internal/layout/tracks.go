@@ -140,7 +140,7 @@ func (r *reader) findTracks() error {
 		return nil
 	}
 	// Where every round has a "game" of its own, the games are the rounds.
-	if !named && len(r.games) > 0 && r.t.Rows > 3 && 10*r.tracks.count > 9*r.t.Rows && (r.round == nil || len(r.round.Values) > 2) {
+	if !named && len(r.games) > 0 && r.t.Rows > 2 && 10*r.tracks.count > 9*r.t.Rows && (r.round == nil || len(r.round.Values) > 2) {
 		for i := len(r.games) - 1; i >= 0 && 10*r.tracks.count > 9*r.t.Rows; i-- {
 			r.oneShot, r.key = append(r.oneShot, r.games[i]), slices.Delete(r.key, i, i+1)
 			r.tracks = r.groupBy(r.key...)
@@ -148,7 +148,7 @@ func (r *reader) findTracks() error {
 		r.games = r.games[:len(r.games)-len(r.oneShot)]
 	}
 	var candidates []*table.Column
-	if r.bots != nil && r.theirs == nil {
+	if r.bots != nil && (r.theirs == nil || r.round != nil) {
 		candidates = append(candidates, r.bots)
 	}
 	if first := r.t.Columns[0]; !named {
@@ -208,6 +208,13 @@ func (r *reader) repeatsRounds(g grouping) bool {
 }
 
 func (r *reader) hasRepeat(rows []int32) bool {
+	rising := true
+	for i := 1; i < len(rows) && rising; i++ {
+		rising = r.numbers[rows[i]] > r.numbers[rows[i-1]]
+	}
+	if rising {
+		return false
+	}
 	numbers := make([]int32, len(rows))
 	for i, row := range rows {
 		numbers[i] = r.numbers[row]

@@ -79,6 +79,7 @@ func (g *Grid) Table() (*Table, error) {
 	}
 	if g.table.Headless {
 		g.breakAtBlankLines()
+		g.table.nameByLabels()
 	}
 	return g.table, nil
 }
@@ -115,6 +116,9 @@ func (g *Grid) addData(line int, cells [][]byte) error {
 		return nil
 	case len(cells) == 1 && cells[0][0] == '#' && bytes.ContainsRune(cells[0], ' '): // a comment
 		return nil
+	case g.isTotal(cells):
+		t.Remarks.Add(Remark{"Passed over # of totals", "row", 1, fmt.Sprintf("%s:%d", t.Name(), line)})
+		return nil
 	case len(cells) > len(g.header) && !t.Headless:
 		t.Overlong = append(t.Overlong, int32(t.Rows))
 	}
@@ -131,6 +135,15 @@ func (g *Grid) addData(line int, cells [][]byte) error {
 	return nil
 }
 
+// isTotal reports whether a row sums up the others.
+func (g *Grid) isTotal(cells [][]byte) bool {
+	label := cells[0]
+	if t := g.table; len(label) < 3 || label[0] <= '9' || t.Rows == 0 || t.Columns[0].At(t.Rows-1) == string(label) || !vocab.IsTotal(string(label)) {
+		return false
+	}
+	return !slices.ContainsFunc(cells, func(cell []byte) bool { return kindOf(string(cell), g.coding)&(moveKind|movesKind) != 0 })
+}
+
 // divides reports whether a row is a ruled line, or the header again as where
 // files were joined.
 func (g *Grid) divides(cells [][]byte) bool {
@@ -145,8 +158,8 @@ func (g *Grid) divides(cells [][]byte) bool {
 	if repeated {
 		return strings.Join(g.header[len(cells):], "") == ""
 	}
-	// Single dashes in every column are missing values.
-	return len(cells[0]) > 1 || len(cells) == 1 && !g.dashes || len(cells) > 1 && len(cells[1]) > 1
+	// Single dashes in every column are missing values, except under the header.
+	return len(cells[0]) > 1 || len(cells) > 1 && g.table.Rows == 0 || len(cells) == 1 && !g.dashes || len(cells) > 1 && len(cells[1]) > 1
 }
 
 // ruling is what dividing lines are drawn with.

@@ -27,6 +27,7 @@ const (
 )
 
 func kindOf(cell string, coding *vocab.Coding) (k kind) {
+	_, cell = cutLabel(cell)
 	if m, known := coding.Move(cell); known && m != 0 {
 		k |= moveKind
 	} else if coding.LooksLikeMoves(cell) {
@@ -51,13 +52,18 @@ func findTop(rows []openingRow, coding *vocab.Coding) top {
 	best, bestScore, data := -1, 0, len(rows)
 	for i, row := range rows {
 		fit := fitOf(row.cells, kinds, coding)
-		if fit.isData() && !countsUp(row.cells) {
+		numbered := countsUp(row.cells)
+		if i >= 2 && strings.HasPrefix(row.cells[0], `{"ImportId"`) {
+			// Qualtrics follows the names with the questions and its own ids.
+			return top{header: rows[i-2].cells, titles: i - 2, data: i + 1}
+		}
+		if fit.isData() && !numbered {
 			if data = min(data, i); i > 0 || !namesTheGame(row.cells, coding) {
 				break
 			}
 			continue
 		}
-		if score := headerScore(row.cells); (2*fit.labels > fit.typed || fit.typed == 0) && score > bestScore {
+		if score := headerScore(row.cells); (2*fit.labels > fit.typed || fit.typed == 0 || fit.familiar > 0 || numbered) && score > bestScore {
 			best, bestScore = i, score
 		}
 	}
@@ -77,9 +83,6 @@ func below(rows []openingRow, header int) top {
 		return top{}
 	}
 	t := top{header: rows[header].cells, titles: header, data: header + 1}
-	if next := header + 2; next < len(rows) && strings.HasPrefix(rows[next].cells[0], `{"ImportId"`) {
-		t.data += 2 // Qualtrics follows the names with the questions and its own ids
-	}
 	if !IsNative(t.header) && hasRowNames(rows[t.data:], len(t.header)) {
 		t.header = slices.Insert(slices.Clone(t.header), 0, "")
 	}
@@ -109,6 +112,9 @@ func columnKinds(rows []openingRow, coding *vocab.Coding) []kind {
 	}
 	var tallies []tally
 	for _, row := range rows {
+		if !slices.ContainsFunc(row.cells, func(cell string) bool { return !isHeading(cell) }) {
+			continue
+		}
 		for i, cell := range row.cells {
 			if vocab.Missing(cell) || strings.Trim(cell, ruling) == "" {
 				continue
@@ -136,10 +142,11 @@ func columnKinds(rows []openingRow, coding *vocab.Coding) []kind {
 
 // A fit counts a row's cells in the columns that have a kind.
 type fit struct {
-	typed   int // such columns
-	fitting int // cells of their column's kind
-	moves   int // those of them that are unmistakably moves
-	labels  int // cells of another kind
+	typed    int // such columns
+	fitting  int // cells of their column's kind
+	moves    int // those of them that are unmistakably moves
+	labels   int // cells of another kind
+	familiar int // those of them that are usual names for columns
 }
 
 func fitOf(cells []string, kinds []kind, coding *vocab.Coding) (f fit) {
@@ -152,6 +159,9 @@ func fitOf(cells []string, kinds []kind, coding *vocab.Coding) (f fit) {
 			continue
 		}
 		switch is := kindOf(cells[i], coding); {
+		case is&(moveKind|movesKind) == 0 && isHeading(cells[i]):
+			f.labels++
+			f.familiar++
 		case is&k == 0 && (k != moveKind || is&numberKind == 0 || !coding.HasDigits()):
 			f.labels++
 		case is&k&(moveKind|movesKind) != 0 && is&numberKind == 0:
@@ -164,7 +174,13 @@ func fitOf(cells []string, kinds []kind, coding *vocab.Coding) (f fit) {
 	return f
 }
 
-func (f fit) isData() bool { return f.moves > 0 && f.fitting >= f.labels || 2*f.fitting > f.typed }
+func (f fit) isData() bool {
+	return f.moves > 0 && f.fitting >= f.labels || 2*f.fitting > f.typed && f.familiar == 0
+}
+
+func isHeading(cell string) bool {
+	return len(cell) > 1 && !vocab.Missing(cell) && vocab.ParseHeading(cell).Familiar()
+}
 
 // headerScore favours a row that is full, and then one with familiar names.
 func headerScore(cells []string) (score int) {

@@ -73,8 +73,8 @@ func IsCode(cell string) bool {
 }
 
 var truth = lexicon(map[bool]string{
-	true:  "1 1.0 true t yes y x ✓ ✔ wahr vrai verdadero",
-	false: "0 0.0 false f no n falsch faux falso",
+	true:  "true t yes y x ✓ ✔ wahr vrai verdadero",
+	false: "false f no n falsch faux falso",
 })
 
 // Bool reads a tick or a blank, however it is spelled.
@@ -82,9 +82,17 @@ func Bool(cell string) (value, known bool) {
 	if Missing(cell) {
 		return false, true
 	}
+	if x, isNumber := Number(cell); isNumber {
+		return x == 1, x == 1 || x == 0
+	}
 	value, known = truth[fold(cell)]
 	return value, known
 }
+
+var totals = lexicon(map[bool]string{true: "total totals total: sum subtotal average mean gesamt summe totale totaal итого 合计 合計"})
+
+// IsTotal reports whether a cell labels a row of totals.
+func IsTotal(cell string) bool { return len(cell) <= longestWord && totals[fold(cell)] }
 
 // split cuts text into runs of letters and digits. A symbol, such as an emoji,
 // is a word by itself.
