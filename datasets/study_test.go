@@ -1,22 +1,76 @@
-package datasets_test
+package datasets
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
 	"testing"
-
-	"github.com/rpslab/rpslab/datasets"
-	"github.com/rpslab/rpslab/internal/testenv"
+	"time"
 )
 
-func TestAdaptiveStudy(t *testing.T) {
-	d, err := datasets.Load(t.Context(), datasets.Options{}, testenv.Shared(t, "data/brockbank-adaptive.csv.gz"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	played := 0
-	for _, s := range d.Sessions {
-		played += s.Played()
-	}
-	if len(d.Sessions) != 192 || played != 57434 {
-		t.Errorf("got %d sessions and %d rounds", len(d.Sessions), played)
+func TestDownload(t *testing.T) {
+	const (
+		original = `game_id,sona_survey_code,round_index,player_id,is_bot,bot_strategy,round_begin_ts,player_move,player_rt
+g,31337,1,a,0,sly,1600000000500,rock,900
+g,31337,1,b,1,sly,1600000000500,paper,0
+g,31337,2,a,0,sly,1600000003000,paper,700
+g,31337,2,b,1,sly,1600000003000,paper,0
+`
+		native = `session,round,player_move,opponent_move,player,bot_strategy,rt_ms,timestamp
+g,1,rock,paper,a,sly,900,2020-09-13T12:26:40.5Z
+g,2,paper,paper,a,sly,700,2020-09-13T12:26:43Z
+`
+	)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		send := func(body string) { _, _ = io.WriteString(w, body) }
+		switch r.URL.Path {
+		case "/whole":
+			send(original)
+		case "/changed":
+			send(strings.Replace(original, "rock", "Rock", 1))
+		case "/longer":
+			send(original + original)
+		case "/cut":
+			w.Header().Set("Content-Length", strconv.Itoa(len(original)))
+			send(original[:100])
+		case "/stalled":
+			<-r.Context().Done()
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	defer server.Close()
+
+	for path, want := range map[string]string{
+		"/whole": "", "/changed": "SHA-256", "/longer": "SHA-256", "/cut": "broke after 100 of", "/stalled": "stopped sending", "/gone": "404",
+	} {
+		t.Run(path, func(t *testing.T) {
+			if path == "/stalled" {
+				defer func(usual time.Duration) { patience = usual }(patience)
+				patience = time.Millisecond
+			}
+			s := Study{Name: "test", URL: server.URL + path, Bytes: len(original), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(original)))}
+			d, err := s.Download(t.Context())
+			if want != "" {
+				if err == nil || !strings.Contains(err.Error(), want) {
+					t.Fatalf("got %v, want %q", err, want)
+				}
+				return
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got strings.Builder
+			if err := d.Write(&got); err != nil || got.String() != native {
+				t.Errorf("got %v and\n%s", err, &got)
+			}
+			if _, kept := d.Sessions[0].Columns["sona_survey_code"]; kept {
+				t.Error("a recruitment column is kept")
+			}
+		})
 	}
 }

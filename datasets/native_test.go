@@ -1,0 +1,183 @@
+package datasets_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"pgregory.net/rapid"
+
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/testenv"
+)
+
+const nativeHeader = "session,round,player_move,opponent_move"
+
+func written(d *datasets.Dataset) []byte {
+	var b bytes.Buffer
+	must(0, d.Write(&b))
+	return b.Bytes()
+}
+
+// Every later version must read this file as this one does.
+func TestFormat1(t *testing.T) {
+	content := contentOf(t, "testdata/format1.csv")
+	d := must(datasets.Load(t.Context(), options{}, "testdata/format1.csv"))
+	if got, want := spell(d), "007: rp -s 4:ss | =1+1: p-"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	want := map[string]rps.Column{
+		"player": {"NA"}, "opponent": {"window:size=20"}, "seed": {"18446744073709551615"}, "condition": {`calm, "quiet"`},
+		"rt_ms": {"812", "", "640.5"}, "timestamp": {"2026-01-05T09:30:00Z", "2026-01-05T09:30:04.5Z", "2026-01-05T09:30:09Z"},
+	}
+	if got := d.Sessions[0].Columns; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := written(d); !bytes.Equal(got, content) {
+		t.Errorf("it is written back as\n%s", got)
+	}
+	if got, want := d.Sources[0].SHA256, fmt.Sprintf("%x", sha256.Sum256(content)); got != want {
+		t.Errorf("the hash is %s, want %s", got, want)
+	}
+}
+
+func anyDataset(t *rapid.T) *datasets.Dataset {
+	awkward := rapid.SampledFrom(strings.Split(`007|7|NA|NaN|none|=1+1|'=1|'|-3|-|---|@a|+a| a|a |"|a,b|a;b|#|# a|rock|session|Total|player|result|is_bot|column5`+"|\t|a\nb|\r|\x00|\x1a|\uFEFF|\u00a0", "|"))
+	cell := rapid.OneOf(awkward, rapid.StringN(0, 6, -1))
+	name := cell.Filter(func(s string) bool { return s != "" })
+	d := &datasets.Dataset{Columns: rapid.SliceOfNDistinct(name.Filter(func(s string) bool { return s != "session" }), 0, 3, rapid.ID).Draw(t, "columns")}
+	move := rapid.SampledFrom([]rps.Move{rps.None, rps.Rock, rps.Paper, rps.Scissors})
+	for _, id := range rapid.SliceOfNDistinct(name, 1, 4, rapid.ID).Draw(t, "ids") {
+		s, number := rps.Session{ID: id}, int32(0)
+		for range rapid.IntRange(1, 6).Draw(t, "rounds") {
+			number += rapid.Int32Range(1, 3).Draw(t, "step")
+			s.Rounds = append(s.Rounds, rps.Round{Number: number, Player: move.Draw(t, "player"), Opponent: move.Draw(t, "opponent")})
+		}
+		if id == "Total" {
+			s.Rounds[0].Player = rps.Rock // without a move it is a spreadsheet's row of totals
+		}
+		for _, column := range d.Columns {
+			if s.Columns == nil {
+				s.Columns = map[string]rps.Column{}
+			}
+			n := rapid.SampledFrom([]int{1, len(s.Rounds)}).Draw(t, "values")
+			values := rapid.SliceOfN(cell, n, n).Draw(t, "cells")
+			if len(slices.Compact(slices.Clone(values))) == 1 {
+				values = values[:1]
+			}
+			s.Columns[column] = values
+		}
+		d.Sessions = append(d.Sessions, s)
+	}
+	return d
+}
+
+func TestRoundTrips(t *testing.T) {
+	ctx := t.Context()
+	text := func(content []byte, opts options) (*datasets.Dataset, error) {
+		return datasets.Read(ctx, opts, "log.csv", iotest.HalfReader(bytes.NewReader(content)))
+	}
+	for name, trip := range map[string]func(*datasets.Dataset) (*datasets.Dataset, error){
+		"tidy": func(d *datasets.Dataset) (*datasets.Dataset, error) { return text(written(d), options{}) },
+		"through a table": func(d *datasets.Dataset) (*datasets.Dataset, error) {
+			return text(written(d), options{Moves: map[string]rps.Move{"skipped": rps.None}})
+		},
+		"tidy until the end": func(d *datasets.Dataset) (*datasets.Dataset, error) {
+			return text(append(written(d), ",,\n"...), options{})
+		},
+		"frame": func(d *datasets.Dataset) (*datasets.Dataset, error) { return datasets.FromFrame(d.Frame(), options{}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			testenv.Property(t, func(t *rapid.T) {
+				want := anyDataset(t)
+				got, err := trip(want)
+				if err != nil {
+					t.Fatalf("%v\n%q", err, written(want))
+				}
+				if !reflect.DeepEqual(got.Sessions, want.Sessions) || !slices.Equal(got.Columns, want.Columns) {
+					t.Fatalf("\nwrote %q\n read %q", written(want), written(got))
+				}
+			})
+		})
+	}
+}
+
+// A long session spans the reader's buffers and blocks, and a late fault must
+// still be placed.
+func TestLongSession(t *testing.T) {
+	want := &datasets.Dataset{Columns: []string{"group"}, Sessions: []rps.Session{{ID: "a", Columns: map[string]rps.Column{"group": {"x, y"}}}}}
+	for i := range 140_000 {
+		want.Sessions[0].Rounds = append(want.Sessions[0].Rounds, rps.Round{Number: int32(i + 1), Player: rps.MoveAt(i), Opponent: rps.Move(i / 7 % 4)})
+	}
+	content := bytes.ReplaceAll(written(want), []byte("\n"), []byte("\r\n"))
+	if got := must(read(t, options{}, content)); !reflect.DeepEqual(got.Sessions, want.Sessions) {
+		t.Error("the session came back changed")
+	}
+	if _, err := read(t, options{}, append(content, "a,140001,rcok,,\n"...)); err == nil || !strings.Contains(err.Error(), "log.csv:140002") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// A crash can stop a log at any byte. Only a whole last row may count.
+func TestCutAnywhere(t *testing.T) {
+	for _, log := range []struct{ columns, earlier, last string }{
+		{"", "a,9,rock,paper\na,10,rock,paper\n", "a,11,paper,scissors"},
+		{",synthetic", "a,9,rock,paper,true\na,10,rock,paper,true\n", "a,11,paper,scissors,true"},
+		{",note,timestamp", "a,9,rock,paper,,2026-01-05T09:30:00Z\na,10,rock,paper,,2026-01-05T09:30:01Z\n", `a,11,paper,scissors,"é, ""b""",2026-01-05T09:30:02.25Z`},
+	} {
+		for n := range len(log.last) + 1 {
+			for _, tail := range []string{"", "\x00\x00\x00"} {
+				c := logCase{want: "a: 9:rp rp", says: "cut short at the end of a file, as by a crash (log.csv:4)"}
+				if n == len(log.last) {
+					c.want, c.says = "a: 9:rp rp ps", "(log.csv:5)" // the zeros stand for a line that was lost
+				}
+				if (n == 0 || n == len(log.last)) && tail == "" {
+					c.says = ""
+				}
+				d, err := read(t, options{}, []byte(nativeHeader+log.columns+"\n"+log.earlier+log.last[:n]+tail))
+				c.check(t, d, err)
+				if c.says == "" && len(d.Notes) > 1 {
+					t.Errorf("%q: a needless warning: %s", log.last[:n]+tail, d.Notes[1])
+				}
+			}
+		}
+	}
+}
+
+func TestWriterRefusals(t *testing.T) {
+	two := []rps.Round{{Number: 1}, {Number: 2}}
+	for want, d := range map[string]datasets.Dataset{
+		"a name of its own": {Columns: []string{"round"}},
+		"without an id":     {Sessions: []rps.Session{{Rounds: two}}},
+		"3 values for 2":    {Columns: []string{"x"}, Sessions: []rps.Session{{ID: "a", Rounds: two, Columns: map[string]rps.Column{"x": {"1", "2", "3"}}}}},
+	} {
+		if err := d.Write(&bytes.Buffer{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestFrames(t *testing.T) {
+	d := must(read(t, options{}, []byte(nativeHeader+"\n007,1,rock,\n007,2,paper,\n7,1,paper,rock\nNA,1,rock,\nNaN,1,scissors,\n")))
+	first := d.Frame().Filter(dataframe.F{Colname: "round", Comparator: series.Eq, Comparando: 1})
+	got, err := datasets.FromFrame(first, options{})
+	logCase{want: "007: r- | 7: pr | NA: r- | NaN: s-"}.check(t, got, err)
+
+	own := dataframe.New(
+		series.New([]int{4, 4, 4}, series.Int, "subject"),
+		series.New([]string{"1", "NaN", "3"}, series.Float, "choice"),
+	)
+	got, err = datasets.FromFrame(own, options{Moves: digits})
+	logCase{want: "4: r- -- s-"}.check(t, got, err)
+
+	got, err = datasets.FromFrame(own.Select("nothing"), options{})
+	logCase{says: "the frame carries an error"}.check(t, got, err)
+}
