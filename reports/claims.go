@@ -163,7 +163,8 @@ func (t bookTrial) sections(v claimVerdict, rerun func(string) string) []Section
 	e := t.evidence(v.Claim)
 	s := Section{
 		Title: v.Claim, verdict: v.wording(), pageOnly: len(t.verdicts) > fewClaims,
-		Text:    []string{"The book says: " + v.Statement, "Experiment. " + v.Experiment, "Rule. " + v.Rule, v.finding()},
+		Text:    []string{"The book says: " + v.Statement},
+		terms:   []definition{{term: "Experiment", meaning: v.Experiment}, {term: "Rule", meaning: v.Rule}, {term: "Result", meaning: v.finding()}},
 		Figures: e.figures(),
 	}
 	if v.Learner != "" {

@@ -90,6 +90,6 @@ var exhibits = map[string][]exhibit{
 		"totals", asCurves(chart.Bars, chart.XY{
 			X: chart.Axis{Label: "Value of a cross", Whole: true}, Y: chart.Axis{Label: "Different totals", Whole: true, Include: []float64{0}},
 		})}},
-	"poker-ranking": {{"", "The four reconstructions", "Mean winnings against the other three, best first. rpslab poker gives the full tournament." + whiskers,
-		"winnings", asRows(chart.Axis{Label: "Winnings, chips a hand"}, chart.Mark{At: 0})}},
+	"poker-ranking": {{"", "The four reconstructions", "Mean winnings against the other three, best first, in short matches and in long ones. rpslab poker gives the full tournament." + whiskers,
+		"winnings", asRows(chart.Axis{Label: "Winnings, chips a hand"}, chart.Mark{At: 0}, "4,000")}},
 }

@@ -27,8 +27,8 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 	} else if v.Basis == "simulation" {
 		how = "In simulated live play against "
 	}
-	verdict := map[string]string{"holds": "the book's claim holds", "fails": "the book's claim fails", "inconclusive": "the book's claim is not settled"}[v.Verdict]
-	answer := []string{fmt.Sprintf("%s%s, %s: after 200 key-presses its program is ahead in %s of sessions, where luck alone gives %s.",
+	verdict := map[string]string{"holds": "holds", "fails": "fails", "inconclusive": "is not settled"}[v.Verdict]
+	answer := []string{fmt.Sprintf("%s%s, the book's headline claim %s: after 200 key-presses its program is ahead in %s of sessions, where luck alone gives %s.",
 		how, t.who, verdict, percent(0).estimate(v.interval()), percent(0).of(listing.Chance))}
 
 	last, e := scores[len(scores)-1], t.evidence(pressesClaim)
@@ -37,7 +37,7 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 		caution := fmt.Sprintf("Replay can flatter it, since nobody could adapt to it: it scores %s points a round, "+
 			"while the opponents who really played scored %s", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value))
 		if excess := e.meanExcess(); excess > 0 {
-			caution += fmt.Sprintf(", and replay overstates those that can be checked by %s", fixed(2).of(excess))
+			caution += fmt.Sprintf(", although copies of them score %s more in replay than live", fixed(2).of(excess))
 		}
 		answer = append(answer, caution+".")
 	case v.Replayed:
@@ -58,7 +58,7 @@ func (t bookTrial) pressesSections(s Section, e claimEvidence, replayed bool) []
 			o.standings = o.standings[:1]
 		}
 		if s.Figures = []Figure{o.leadFigure()}; o.standings[0].SessionsAt > 1 {
-			s.Text = append(s.Text, o.standings[0].beyondTheLead())
+			s.terms = append(s.terms, definition{term: "How soon, and how surely", meaning: o.standings[0].beyondTheLead()})
 			s.Figures = []Figure{o.aheadFigure(), o.leadFigure(), o.evidenceFigure()}
 		}
 		for i := range s.Figures {

@@ -36,8 +36,8 @@ func TestEveryClaimHasARuleAFigureAndACommand(t *testing.T) {
 			continue
 		}
 		titles = append(titles, s.Title)
-		if len(s.Figures) < max(1, len(exhibits[s.Title])) || !strings.HasPrefix(s.Text[2], "Rule. ") || !slices.Equal(s.commands, []string{"rerun " + s.Title}) {
-			t.Errorf("%s has %d figures, the rule %q and the commands %q", s.Title, len(s.Figures), s.Text[2], s.commands)
+		if len(s.Figures) < max(1, len(exhibits[s.Title])) || !strings.Contains(strings.ToLower(s.terms[1].meaning), "holds") || !slices.Equal(s.commands, []string{"rerun " + s.Title}) {
+			t.Errorf("%s has %d figures, the rule %q and the commands %q", s.Title, len(s.Figures), s.terms[1], s.commands)
 		}
 	}
 	if len(titles) != 19 || titles[0] != pressesClaim || len(r.Answer) > 3 || !strings.Contains(r.warning, "tests the method") {

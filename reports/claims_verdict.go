@@ -32,16 +32,17 @@ func (v claimVerdict) wording() string {
 	if v.DependsOn != "" {
 		words += " on " + v.DependsOn
 	}
-	if v.Claim == "poker-ranking" {
-		words += " for reconstructions"
+	var only string
+	switch {
+	case v.Replayed:
+		only = " in replay"
+	case v.Claim == "poker-ranking":
+		only = " for reconstructions"
 	}
-	if v.Replayed && v.DependsOn != "" {
+	if only != "" && v.DependsOn != "" {
 		words += ","
 	}
-	if v.Replayed {
-		words += " in replay"
-	}
-	return words
+	return words + only
 }
 
 func (v claimVerdict) format() format {
@@ -75,5 +76,5 @@ func (v claimVerdict) finding() string {
 	if math.IsNaN(v.Estimate) {
 		return verdict
 	}
-	return fmt.Sprintf("Result. The %s%s: %s. %s", v.Measure, v.unit(), v.format().estimate(v.interval()), verdict)
+	return fmt.Sprintf("The %s%s: %s. %s", v.Measure, v.unit(), v.format().estimate(v.interval()), verdict)
 }

@@ -96,7 +96,7 @@ func (r *Report) view(whole bool) reportView {
 			continue
 		}
 		v.Sections = append(v.Sections, section)
-		if s.Title != "" && !s.minor {
+		if s.Title != "" && !s.minor && s.verdict == "" { // a scoreboard links to the verdicts
 			v.Contents = append(v.Contents, section)
 		}
 	}

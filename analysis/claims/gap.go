@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/brockbank"
 	"github.com/rpslab/rpslab/internal/cohort"
 	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/match"
@@ -13,25 +14,14 @@ import (
 	"github.com/rpslab/rpslab/learner"
 )
 
-// studyBots gives the cue in the learner study-bot for each bot of Brockbank
-// and Vul's adaptive study, by its name in their logs.
-var studyBots = map[string]string{
-	"opponent_courn_transitions":            "reply",
-	"bot_prev_move":                         "bot-move",
-	"opponent_transitions":                  "step",
-	"opponent_prev_move":                    "last-move",
-	"opponent_outcome_transitions":          "outcome",
-	"opponent_bot_prev_move":                "both-moves",
-	"opponent_outcome_prev_transition_dual": "outcome-and-step",
-	"opponent_prev_two_moves":               "two-moves",
-}
-
 // opponentOf returns the spec of the program that a session names as its opponent.
 func opponentOf(s *rps.Session) string {
 	name, _ := s.Value(match.OpponentColumn)
-	bot, _ := s.Value("bot_strategy")
-	if cue, ok := studyBots[cmp.Or(bot, name)]; ok {
-		return "study-bot:cue=" + cue
+	strategy, _ := s.Value(brockbank.BotColumn)
+	for _, bot := range brockbank.Bots {
+		if bot.Name == cmp.Or(strategy, name) {
+			return bot.Spec
+		}
 	}
 	return name
 }

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"strings"
 
@@ -14,45 +15,68 @@ import (
 var pokerRanking = claim{
 	id:   "poker-ranking",
 	says: "Among four learning poker programs, AEO won and SBI did badly.",
-	experiment: "Reconstructions of AEO, SBI, BP and AAL play a round robin of Leduc poker: 2,000 deals a match, each played from both seats, repeated with 30 seeds. " +
-		"The book gives each program one sentence, so this tries our reading of them and cannot confirm or refute the 1978 result.",
-	rule: "Holds, for the reconstructions, if the intervals of AEO's lead over each of the others lie above 0 and that of SBI's winnings below 0. " +
-		"Fails if one of AEO's lies below 0, or SBI's above.",
-	measure: "lead of AEO over the best of the others",
+	experiment: "Reconstructions of AEO, SBI, BP and AAL play a round robin of Leduc poker, each deal from both seats, repeated with 30 seeds. " +
+		"The book does not say just how long the matches were, so they are played at 2,000 deals and at 4,000. " +
+		"It gives each program one sentence, so this tries our reading of them and cannot confirm or refute the 1978 result.",
+	rule: "Holds, for the reconstructions, if at both lengths the intervals of AEO's lead over each of the others lie above 0 and that of SBI's winnings below 0. " +
+		"Fails if at both lengths one of AEO's lies below 0, or SBI's above. Depends on the length if it holds at one and fails at the other.",
+	measure: "lead of AEO over the best of the others in the longer match",
 	unit:    inChips,
 	basis:   onSimulation,
 	run: func(ctx context.Context, _ *trial, f *finding) error {
-		result, err := poker.Run(ctx, poker.Options{Players: []string{"aeo", "sbi", "bp", "aal"}, Hands: 2000, Seeds: 30, Seed: f.seed})
+		short, shortWhy, err := rankPoker(ctx, f, 2000)
 		if err != nil {
 			return err
 		}
-		var order []string
-		sbi := stats.Point(math.NaN())
-		for _, p := range frame.Rows[struct {
-			Player   string         `frame:"player"`
-			Winnings stats.Estimate `frame:"winnings"`
-		}](result.Players) {
-			order = append(order, strings.ToUpper(p.Player))
-			if f.show("winnings", strings.ToUpper(p.Player), p.Winnings); p.Player == "sbi" {
-				sbi = p.Winnings
-			}
+		long, longWhy, err := rankPoker(ctx, f, 4000)
+		if err != nil {
+			return err
 		}
-		var aeo standings
-		for _, d := range frame.Rows[struct {
-			Other string         `frame:"other"`
-			Lead  stats.Estimate `frame:"difference"`
-		}](frame.Where(result.Differences, "player", "aeo")) {
-			if aeo.add(strings.ToUpper(d.Other), d.Lead); !(d.Lead.Value > f.estimate.Value) {
-				f.estimate = d.Lead
-			}
+		const why = "%s %s This is no test of the programs of 1978."
+		switch {
+		case short == long:
+			f.decide(long, why, shortWhy, longWhy)
+		case short == inconclusive || long == inconclusive:
+			f.decide(inconclusive, why, shortWhy, longWhy)
+		default:
+			f.depend("match length", why, shortWhy, longWhy)
 		}
-		verdict := inconclusive
-		if aeo.allAhead() && sbi.High < 0 {
-			verdict = holds
-		} else if len(aeo.behind) > 0 || sbi.Low > 0 {
-			verdict = fails
-		}
-		f.decide(verdict, "The reconstructions finish in the order %s. AEO %s. This is no test of the programs of 1978.", text.List(order, "and"), aeo)
 		return nil
 	},
+}
+
+// rankPoker judges the claim at one length of match, and leaves AEO's narrowest
+// lead as the estimate.
+func rankPoker(ctx context.Context, f *finding, hands int) (verdict, why string, err error) {
+	result, err := poker.Run(ctx, poker.Options{Players: []string{"aeo", "sbi", "bp", "aal"}, Hands: hands, Seeds: 30, Seed: f.seed})
+	if err != nil {
+		return "", "", err
+	}
+	var order []string
+	sbi, length := stats.Point(math.NaN()), text.Count(hands, "deal")
+	for _, p := range frame.Rows[struct {
+		Player   string         `frame:"player"`
+		Winnings stats.Estimate `frame:"winnings"`
+	}](result.Players) {
+		order = append(order, strings.ToUpper(p.Player))
+		if f.show("winnings", strings.ToUpper(p.Player)+", "+length, p.Winnings); p.Player == "sbi" {
+			sbi = p.Winnings
+		}
+	}
+	var aeo standings
+	for i, d := range frame.Rows[struct {
+		Other string         `frame:"other"`
+		Lead  stats.Estimate `frame:"difference"`
+	}](frame.Where(result.Differences, "player", "aeo")) {
+		if aeo.add(strings.ToUpper(d.Other), d.Lead); i == 0 || d.Lead.Value < f.estimate.Value {
+			f.estimate = d.Lead
+		}
+	}
+	verdict = inconclusive
+	if aeo.allAhead() && sbi.High < 0 {
+		verdict = holds
+	} else if len(aeo.behind) > 0 || sbi.Low > 0 {
+		verdict = fails
+	}
+	return verdict, fmt.Sprintf("After %s the order is %s; AEO %s.", length, text.List(order, "and"), aeo), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/brockbank"
 	"github.com/rpslab/rpslab/internal/model"
 	"github.com/rpslab/rpslab/internal/seed"
 	"github.com/rpslab/rpslab/learner"
@@ -73,20 +74,20 @@ func restage(ctx context.Context, people []rps.Session, p *model.Population, cop
 		return model.Follow(p.Draw(t.Seed, 1), t.Seed)
 	}}
 	var synthetic []rps.Session
-	for _, bot := range studyBots {
-		faced := len(bot.facedBy(people))
+	for _, bot := range brockbank.Bots {
+		faced := len(facing(bot, people))
 		if faced == 0 {
-			return nil, fmt.Errorf("nobody in this log has the %s %s: give the adaptive study", botColumn, bot.name)
+			return nil, fmt.Errorf("nobody in this log has the %s %s: give the adaptive study", brockbank.BotColumn, bot.Name)
 		}
 		data, err := replay.Simulation{
-			Players: []learner.Spec{human}, Learner: bot.spec(), Sessions: copies * faced, Rounds: rounds,
-			Seed: seed.Derive(seed.Default, purpose, bot.name),
+			Players: []learner.Spec{human}, Learner: specOf(bot), Sessions: copies * faced, Rounds: rounds,
+			Seed: seed.Derive(seed.Default, purpose, bot.Name),
 		}.Run(ctx)
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range data.Sessions {
-			s.Columns[botColumn] = rps.Column{bot.name}
+			s.Columns[brockbank.BotColumn] = rps.Column{bot.Name}
 			synthetic = append(synthetic, s)
 		}
 	}

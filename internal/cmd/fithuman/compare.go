@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/brockbank"
 	"github.com/rpslab/rpslab/internal/model"
 	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/learner"
@@ -26,11 +28,11 @@ func compare(ctx context.Context, w io.Writer, people []rps.Session, p *model.Po
 			m.name, a.Mean().Value, b.Mean().Value, math.Sqrt(a.Variance()), math.Sqrt(b.Variance()))
 	}
 	table += "\n| `study-bot` cue | `bot_strategy` | people | real score (95% interval) | against `human` |\n|---|---|--:|--:|--:|\n"
-	for _, bot := range studyBots {
-		scores := across(bot.facedBy(people), opponentEdge)
+	for _, bot := range brockbank.Bots {
+		scores := across(facing(bot, people), opponentEdge)
 		score := scores.Mean()
 		table += fmt.Sprintf("| `%s` | `%s` | %.0f | %+.3f (%+.3f to %+.3f) | %+.3f |\n",
-			bot.cue, bot.name, scores.N, score.Value, score.Low, score.High, across(bot.facedBy(synthetic), opponentEdge).Mean().Value)
+			strings.TrimPrefix(bot.Spec, "study-bot:cue="), bot.Name, scores.N, score.Value, score.Low, score.High, across(facing(bot, synthetic), opponentEdge).Mean().Value)
 	}
 	_, err = io.WriteString(w, table)
 	return err

@@ -11,6 +11,7 @@ import (
 	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/brockbank"
 	"github.com/rpslab/rpslab/internal/model"
 	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/testenv"
@@ -58,10 +59,10 @@ func TestRebuiltBotsChooseAsTheStudysDid(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, bot := range studyBots {
+	for _, bot := range brockbank.Bots {
 		var agreed stats.Part
-		for _, s := range bot.facedBy(data.Sessions) {
-			rebuilt := bot.spec().New(learner.Terms{})
+		for _, s := range facing(bot, data.Sessions) {
+			rebuilt := specOf(bot).New(learner.Terms{})
 			for _, r := range s.Rounds {
 				if r.Outcome() == rps.Unknown {
 					continue
@@ -73,7 +74,7 @@ func TestRebuiltBotsChooseAsTheStudysDid(t *testing.T) {
 				rebuilt.Observe(r.Opponent, r.Player)
 			}
 		}
-		near(t, "the share of its moves that "+bot.cue+" could have made", agreed.Sum/agreed.N, 1, 0.1)
+		near(t, "the share of its moves that "+bot.Spec+" could have made", agreed.Sum/agreed.N, 1, 0.1)
 	}
 }
 
