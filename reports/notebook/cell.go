@@ -40,9 +40,12 @@ func (c *cell) Dump(source []byte, level int) { ast.DumpHelper(c, source, level,
 
 var cellName = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
 
-// setOptions reads the words that follow "rpslab" on the fence.
+// setOptions reads the words on the fence.
 func (c *cell) setOptions(words []string) error {
-	for _, word := range words {
+	if words[0] != "rpslab" {
+		return errors.New("a cell opens with ```rpslab: leave out the braces")
+	}
+	for _, word := range words[1:] {
 		switch name, isName := strings.CutPrefix(word, "name="); {
 		case isName && !cellName.MatchString(name):
 			return fmt.Errorf("%q cannot name a cell: start with a letter, and go on with letters, digits, - and _", name)

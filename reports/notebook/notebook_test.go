@@ -125,6 +125,7 @@ func TestFailuresNameTheirLineAndCause(t *testing.T) {
 		good + fence("", "quiet") + "{{answer}}": "has no result to quote",
 		"{{answer}}\n" + good:                    "no cell stands above",
 		good + good:                              `n.md:4: the cell at line 1 is also called "main"`,
+		"```{rpslab}\ngo\n```":                   "leave out the braces",
 		fence("hide", "go"):                      `n.md:1: unknown cell option "hide"`,
 		fence("name=a.b", "go"):                  "cannot name a cell",
 		fence("", "", "# why", `go \`, "'open"):  "n.md:4: a ' is never closed",

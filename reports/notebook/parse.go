@@ -50,7 +50,8 @@ func is(parser any) func(util.PrioritizedValue) bool {
 	return func(v util.PrioritizedValue) bool { return v.Value == parser }
 }
 
-var cellInfo = regexp.MustCompile(`^rpslab(\s|$)`)
+// cellInfo also matches R Markdown's braces, so that such a cell is not passed over in silence.
+var cellInfo = regexp.MustCompile(`^(rpslab(\s|$)|\{rpslab\b)`)
 
 func parse(n Notebook) *document {
 	source := bytes.ReplaceAll(bytes.TrimPrefix(n.Markdown, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
@@ -81,7 +82,7 @@ func parse(n Notebook) *document {
 
 func (d *document) addCell(fence *ast.FencedCodeBlock) *cell {
 	c := &cell{line: d.lineAt(fence.Info.Segment.Start), text: strings.TrimRight(string(fence.Lines().Value(d.source)), "\n")}
-	err := c.setOptions(strings.Fields(string(fence.Info.Value(d.source)))[1:])
+	err := c.setOptions(strings.Fields(string(fence.Info.Value(d.source))))
 	if other := named(d.cells, c.name); other != nil {
 		err = fmt.Errorf("the cell at line %d is also called %q: give each its own name", other.line, c.name)
 	}

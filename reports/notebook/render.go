@@ -77,11 +77,14 @@ func (d *document) inlineFailure(line int, err error) template.HTML {
 	return render("inline-failure", d.fail(failure{line, err}))
 }
 
+// longestFigure is in bytes. A longer value is prose, and is not underlined.
+const longestFigure = 40
+
 func (d *document) value(v *value) template.HTML {
 	if v.err != nil {
 		return d.inlineFailure(v.line, fmt.Errorf("%s: %w", v.written(), v.err))
 	}
-	return render("value", map[string]string{"Query": strings.TrimSpace(v.query), "Text": v.text})
+	return render("value", map[string]any{"Query": strings.TrimSpace(v.query), "Text": v.text, "Prose": len(v.text) > longestFigure})
 }
 
 type cellView struct {
