@@ -30,6 +30,10 @@ func TestSides(t *testing.T) {
 		{name: "a player called Stone", log: "player,move / Stone,rock / Stone,paper / Stone,rock / Ann,paper / Ann,rock / Ann,rock", want: "Stone: r- p- r- | Ann: p- r- r-"},
 		{name: "subjects by letter", log: "subject,choice / P,rock / P,paper / R,rock / R,rock / S,paper / S,rock", want: "P: r- p- | R: r- r- | S: p- r-"},
 		{name: "a right hand is no side", log: "sex,hand,choice / f,r,rock / f,r,paper / f,r,paper", want: "log: r- p- p-"},
+		{name: "a condition is no side", log: "choice,bias / rock,rock / paper,rock / rock,rock / rock,paper / paper,paper / rock,paper", want: "log: r- p- r- r- p- r-"},
+		{name: "digits that may be a side", log: "choice,Bob / 1,2 / 2,3 / 3,1", opts: options{Moves: digits}, want: "log: r- p- s-", says: "--column opponent_move=Bob"},
+		{name: "labels before the moves", log: "Computer played rock and Player played paper / Computer played paper and Player played scissors", want: "log: pr sp"},
+		{name: "sentences", log: "Computer chose rock, you chose paper. You win! / Computer chose paper, you chose paper. A tie.", want: "log: pr pp"},
 		{name: "unknown column", log: "me,bot / r,p", opts: options{Columns: columns{"player_move": "mee"}}, says: `did you mean "me"`},
 	})
 }
@@ -88,6 +92,7 @@ func TestSessionsAndRounds(t *testing.T) {
 		{name: "native totals", log: "session,round,player_move,opponent_move / a,1,rock, / Total,1,, / ", want: "a: r-"},
 		{name: "joined files", log: "me,bot / r,p / p,s / me,bot / s,s / r,r", want: "1: rp ps | 2: ss rr"},
 		{name: "screens between choices", log: "trial,move / ,, / 1, / 1,r / 2,p / 2,", want: "log: r- p-"},
+		{name: "a row for each screen", log: "screen,move / cross, / choice,r / cross, / choice,p / cross, / choice,s", want: "log: r- p- s-", says: "Passed over 3 rows"},
 		{name: "where keeps the spacing", log: "ok,move / y,r / n,p / y,s", opts: options{Where: where{"ok": {"y"}}}, want: "log: r- 3:s-"},
 		{name: "where by role", log: "subject,move / a,r / b,p", opts: options{Where: where{"session": {"b"}}}, want: "b: p-"},
 		{name: "where matches nothing", log: "cond,move / a,r / b,p", opts: options{Where: where{"cond": {"c"}}}, says: `holds "a" and "b"`},

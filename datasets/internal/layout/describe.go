@@ -55,6 +55,10 @@ func (r *reader) describeSides() string {
 	case r.partner != nil:
 		return "moves in " + source + ", with each player as the other's opponent"
 	case r.theirs == nil:
+		others := slices.DeleteFunc(r.spare(func(h vocab.Heading) bool { return !h.Has(notMoves) }), func(c *table.Column) bool { return !r.holdsMoves(c) })
+		if _, refused := r.Columns[theirsRole]; len(others) == 1 && !refused {
+			return "moves in " + source + ", and no opponent (if " + quoted(others...) + " is one, add " + columnFlag(theirsRole, others...) + ")"
+		}
 		return "moves in " + source + ", and no opponent"
 	case r.origin != "" && r.layout != oneHotColumns:
 		return "moves in " + source + ", taking the first as the player's and the second as the opponent's"

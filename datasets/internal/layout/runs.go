@@ -95,6 +95,7 @@ func (r *reader) restartTest(rows []int32, broken []bool) func(int) bool {
 // ordered sorts a run's rows by round, and leaves one row for each.
 func (r *reader) ordered(rows []int32) ([]int32, error) {
 	if r.round == nil {
+		rows = r.withoutScreens(rows)
 		for i, row := range rows {
 			r.numbers[row] = int32(i + 1)
 		}
@@ -127,6 +128,26 @@ func (r *reader) ordered(rows []int32) ([]int32, error) {
 	}
 	return kept, nil
 }
+
+// withoutScreens drops the rows without moves if one follows every choice, as
+// where each screen of an experiment has a row. Otherwise they are gaps.
+func (r *reader) withoutScreens(rows []int32) []int32 {
+	var choices []int32
+	for i, row := range rows {
+		if r.hasMove(row) && i > 0 && r.hasMove(rows[i-1]) {
+			return rows
+		} else if r.hasMove(row) {
+			choices = append(choices, row)
+		}
+	}
+	if len(choices) < 3 {
+		return rows
+	}
+	r.remark("Passed over # without a move, since one comes between any two rounds", "row", len(rows)-len(choices), int(choices[0])+1)
+	return choices
+}
+
+func (r *reader) hasMove(row int32) bool { return r.moves[row] != [2]rps.Move{} }
 
 func (r *reader) fixesForRepeat() []string {
 	if r.SkipBad {

@@ -3,26 +3,13 @@ package layout
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rpslab/rpslab/datasets/internal/table"
-	"github.com/rpslab/rpslab/datasets/internal/vocab"
 	"github.com/rpslab/rpslab/datasets/rps"
-	"github.com/rpslab/rpslab/internal/match"
 )
-
-// displaced opens the name of a column whose own name is that of a role it does not have.
-const displaced = "log_"
-
-// An extra is a column that the sessions keep.
-type extra struct {
-	name      string
-	column    *table.Column
-	fromOther bool // it is read from the opponent's row
-}
 
 // sessions turns the runs of the people into sessions.
 func (r *reader) sessions() (*Log, error) {
@@ -126,12 +113,11 @@ func (r *reader) roundsOf(run run, unanswered map[int32][]int32) []int32 {
 	if r.chosen != nil {
 		rows = slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !r.chosen[row] })
 	}
-	hasMove := func(row int32) bool { return r.moves[row] != [2]rps.Move{} }
-	if len(rows) > 0 && !r.native && !slices.ContainsFunc(rows, hasMove) {
+	if len(rows) > 0 && !r.native && !slices.ContainsFunc(rows, r.hasMove) {
 		r.remark("Left out # without any move", "session", 1, int(run.first))
 		return nil
 	}
-	for r.round == nil && !r.native && len(rows) > 0 && !hasMove(rows[len(rows)-1]) {
+	for r.round == nil && !r.native && len(rows) > 0 && !r.hasMove(rows[len(rows)-1]) {
 		rows = rows[:len(rows)-1] // what follows the game is no part of it
 	}
 	if others := unanswered[run.first]; len(others) > 0 && len(rows) == len(run.rows) {
@@ -196,118 +182,4 @@ func (r *reader) sessionIDs(runs []run) []string {
 		ids[i] = Unique(id, "#", taken)
 	}
 	return ids
-}
-
-// extras lists the columns to keep: first those with a role, under the role's
-// name, then all the others that are not the four of every log.
-func (r *reader) extras() []extra {
-	var extras []extra
-	taken := map[string]bool{sessionRole: true, roundRole: true, mineRole: true, theirsRole: true}
-	used := map[*table.Column]bool{r.mine: true, r.theirs: true, r.round: true, r.reaction: true}
-	add := func(role string, c *table.Column, fromOther bool) {
-		if c != nil {
-			extras = append(extras, extra{Unique(role, "_", taken), c, fromOther})
-			used[c] = used[c] || strings.EqualFold(c.Name, role)
-		}
-	}
-	if !r.native {
-		if r.namesPeople() {
-			add(match.PlayerColumn, r.person, false)
-			if r.opponent == nil && r.partner != nil {
-				add(match.OpponentColumn, r.person, true)
-			}
-		}
-		add(match.OpponentColumn, r.opponent, false)
-		seed, _ := r.givenOne(match.SeedColumn)
-		add(match.SeedColumn, seed, false)
-		add(ReactionRole, r.milliseconds(), false)
-		timestamp, _ := r.givenOne("timestamp")
-		add("timestamp", timestamp, false)
-		taken[match.PlayerColumn], taken[ReactionRole] = true, true // a column must earn these names
-	}
-	for _, c := range r.t.Columns {
-		if !used[c] && !r.isSessionID(c) {
-			name := c.Name
-			if taken[name] {
-				name = displaced + name
-			}
-			extras = append(extras, extra{name: Unique(name, "_", taken), column: c})
-		}
-	}
-	return extras
-}
-
-// isSessionID reports whether keeping a column would only repeat the sessions' names.
-func (r *reader) isSessionID(c *table.Column) bool {
-	return len(r.games) == 1 && c == r.games[0] && (len(r.key) == 1 && !r.restarts || r.native)
-}
-
-// namesPeople reports whether the player's column holds ids, and not seats such
-// as 1 and 2, which different people take in different games.
-func (r *reader) namesPeople() bool {
-	if _, set := r.Columns[match.PlayerColumn]; set || r.person == nil {
-		return r.person != nil
-	}
-	return len(r.person.Values) > 3 || slices.ContainsFunc(r.person.Values[1:], func(v string) bool {
-		h := vocab.ParseHeading(v)
-		numbered := h.Only(vocab.First|vocab.Second, vocab.Person) || v == "0"
-		return numbered && (r.partner == nil || len(r.runs) <= 2) || !numbered && !h.Only(vocab.Sides, 0)
-	})
-}
-
-// milliseconds returns the reaction times as a native log has them.
-func (r *reader) milliseconds() *table.Column {
-	if r.reaction == nil {
-		return nil
-	}
-	return r.reaction.Map(func(v string) string {
-		if x, isNumber := vocab.Number(v); isNumber {
-			return strconv.FormatFloat(math.Round(x*r.toMillis*1e3)/1e3, 'f', -1, 64)
-		}
-		return ""
-	})
-}
-
-// values returns an extra column's cells for the rounds of a session, or the
-// one value that they all have.
-func (r *reader) values(e extra, rows []int32) rps.Column {
-	cell := func(row int32) (value string, present bool) {
-		switch {
-		case !e.fromOther && row >= 0:
-			return e.column.At(int(row)), true
-		case e.fromOther && row < 0:
-			return e.column.At(int(^row)), true
-		case e.fromOther && r.partner[row] >= 0:
-			return e.column.At(int(r.partner[row])), true
-		}
-		return "", false
-	}
-	only, seen, constant := "", false, true
-	for i := 0; i < len(rows) && constant; i++ {
-		if v, present := cell(rows[i]); present {
-			constant, only, seen = !seen || v == only, v, true
-		}
-	}
-	if constant {
-		// What describes a program, such as its strategy, may be on its rows alone.
-		if other := r.programFacing(rows); other && !e.fromOther && vocab.Missing(only) {
-			if theirs := r.values(extra{column: e.column, fromOther: true}, rows); len(theirs) == 1 && !r.heading(e.column).Has(notMoves|vocab.Person) {
-				return theirs
-			}
-		}
-		return rps.Column{only}
-	}
-	values := make(rps.Column, len(rows))
-	for i, row := range rows {
-		values[i], _ = cell(row)
-	}
-	return values
-}
-
-func (r *reader) programFacing(rows []int32) bool {
-	if r.partner == nil || r.bots == nil {
-		return false
-	}
-	i := slices.IndexFunc(rows, func(row int32) bool { return row >= 0 && r.partner[row] >= 0 })
-	return i >= 0 && r.isBot[r.bots.Code(int(r.partner[rows[i]]))]
 }

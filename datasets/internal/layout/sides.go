@@ -98,17 +98,24 @@ func (r *reader) moveColumns() []*table.Column {
 }
 
 // withoutNames drops the columns that only look like moves beside one that is
-// called "move" or "choice": a player named Stone, subjects P to S, or a right hand.
+// named for them: a player called Stone, subjects P to S, a right hand, or a
+// condition in which the bot favours rock.
 func (r *reader) withoutNames(found []*table.Column) []*table.Column {
-	if !slices.ContainsFunc(found, func(c *table.Column) bool { return r.heading(c).Only(vocab.Move, 0) && r.census(c).words > 0 }) {
-		return found
+	var plain, own, other bool
+	for _, c := range found {
+		h := r.heading(c)
+		plain = plain || h.Only(vocab.Move, 0) && r.census(c).words > 0
+		own, other = own || h.Has(vocab.Move) && h.Side() <= 0, other || h.Has(vocab.Move) && h.Side() > 0
 	}
 	return slices.DeleteFunc(found, func(c *table.Column) bool {
-		n := r.census(c)
-		if r.heading(c).Only(vocab.Person, vocab.ID) {
-			return n.words == 0 || n.others > 0 || r.comesInRuns(c)
+		switch n, h := r.census(c), r.heading(c); {
+		case own && !h.Has(vocab.Move) && (other || !h.Only(vocab.Sides, 0) && r.comesInRuns(c) && len(r.t.Columns) < r.t.Rows):
+			return true
+		case h.Only(vocab.Person, vocab.ID):
+			return plain && (n.words == 0 || n.others > 0 || r.comesInRuns(c))
+		default:
+			return plain && n.words == 0 && n.distinct <= 2 && h.Side() <= 0
 		}
-		return n.words == 0 && n.distinct <= 2 && r.sideOf(c) <= 0
 	})
 }
 

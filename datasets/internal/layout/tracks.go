@@ -1,10 +1,7 @@
 package layout
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/rpslab/rpslab/datasets/internal/table"
 	"github.com/rpslab/rpslab/datasets/internal/vocab"
@@ -73,56 +70,6 @@ func (r *reader) members(g grouping) [][]int32 {
 		}
 	}
 	return members
-}
-
-// roundNumber reads "12", "12.0", "1,200" or "Round 12".
-func roundNumber(cell string) (int, bool) {
-	if word, rest, cut := strings.Cut(cell, " "); cut && vocab.ParseHeading(word).Only(vocab.Round|vocab.Game, 0) {
-		cell = rest
-	}
-	cell = strings.Trim(cell, "#:")
-	if comma := strings.IndexByte(cell, ','); comma > 0 && (len(cell)-comma)%4 == 0 {
-		cell = strings.ReplaceAll(cell, ",", "")
-	}
-	x, isNumber := vocab.Number(cell)
-	if !isNumber || x < 0 || x > math.MaxInt32 || x != math.Trunc(x) {
-		return 0, false
-	}
-	return int(x), true
-}
-
-// readRounds numbers the rows from the round column, counting from 1. Without
-// one, every row is marked as a round and findRuns numbers it.
-func (r *reader) readRounds() error {
-	if r.round == nil {
-		r.numbers = slices.Repeat([]int32{1}, r.t.Rows)
-		return nil
-	}
-	numbers, shift := make([]int, len(r.round.Values)), 0
-	for code, v := range r.round.Values {
-		var ok bool
-		if numbers[code], ok = roundNumber(v); !ok {
-			numbers[code] = -1
-		} else if numbers[code] == 0 {
-			shift = 1
-		}
-	}
-	r.numbers = make([]int32, r.t.Rows)
-	for row := range r.numbers {
-		switch n := numbers[r.round.Code(row)]; {
-		case n >= 0 && n <= math.MaxInt32-shift:
-			r.numbers[row] = int32(n + shift)
-		case r.moves[row] == [2]rps.Move{}:
-			r.remark("Passed over # with neither a round nor a move", "row", 1, row)
-		default:
-			problem := fmt.Sprintf("%s in column %s is not a round number from 0 to 2,147,483,647", table.Quote(r.round.At(row)), quoted(r.round))
-			if err := r.bad(row, problem, "number the rows in order with --column round="); err != nil {
-				return err
-			}
-		}
-	}
-	r.fromZero = shift == 1
-	return nil
 }
 
 // findTracks decides which columns mark a session, and groups the rows by them.
@@ -234,7 +181,7 @@ func (r *reader) fillIDs() error {
 		for row := r.t.Rows - 1; row >= 0; row-- {
 			if c.Code(row) != 0 {
 				repeated = repeated || row > 0 && c.Code(row) == c.Code(row-1)
-			} else if r.numbers[row] > 0 && r.moves[row] != [2]rps.Move{} {
+			} else if r.numbers[row] > 0 && r.hasMove(int32(row)) {
 				blanks, first = blanks+1, row
 			}
 		}
@@ -246,7 +193,7 @@ func (r *reader) fillIDs() error {
 		case c == r.person && len(r.games) > 0: // a program's rows may name nobody
 		default:
 			for row := first; row < r.t.Rows; row++ {
-				if c.Code(row) != 0 || r.numbers[row] == 0 || r.moves[row] == [2]rps.Move{} {
+				if c.Code(row) != 0 || r.numbers[row] == 0 || !r.hasMove(int32(row)) {
 					continue
 				}
 				if err := r.bad(row, "column "+quoted(c)+" is empty, so the round belongs to no session", "name another column with --column session=NAME"); err != nil {

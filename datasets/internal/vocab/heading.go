@@ -47,7 +47,7 @@ var senses = lexicon(map[Sense]string{
 		gegner adversaire oponente adversario avversario tegenstander противник соперник 对手 相手 상대`,
 	Machine: `computer computers comp com cpu pc ai ia ki bot robot machine npc algorithm program system llm
 		ordenador computadora computador maquina ordinateur rechner komputer компьютер бот 电脑 计算机 コンピュータ 컴퓨터`,
-	Person: `player players p user participant participants subject subj sub person student respondent worker ppt pp agent
+	Person: `player players p user participant participants subject subj sub person student respondent worker ppt pp agent who email
 		spieler teilnehmer proband vp versuchsperson nutzer joueur sujet utilisateur jugador participante sujeto usuario
 		jogador giocatore utente speler deelnemer gracz pemain игрок участник 玩家 被试 参加者 被験者 プレイヤー 플레이어`,
 	First:  "1 a one first",
@@ -61,7 +61,7 @@ var senses = lexicon(map[Sense]string{
 		sessione spel gra игра матч сессия 对局 試合 セッション`,
 	Block:  "block run set phase part stage condition cond treatment series day level bloque bloc",
 	Group:  "group room table team gruppe groupe grupo",
-	Seat:   "role side seat type kind who",
+	Seat:   "role side seat type kind",
 	ID:     "id ids uid uuid pid sid code name label username nickname identifier nombre nom nome имя 编号",
 	Count:  "number num no nr n index idx count counter numero nummer номер",
 	Result: "result results outcome winner win wins won verdict ergebnis gewinner sieger resultat gagnant resultado ganador vencedor risultato esito uitslag wynik hasil результат 结果 結果 勝敗 결과",
