@@ -135,6 +135,13 @@ func (l *loader) readWorkbook(name string, data []byte, archive *zip.Reader) err
 			return fmt.Errorf("%s: the workbook unpacks to more than 64 MiB plus 40 times its own size, %w; save it as CSV", name, table.ErrLimit)
 		}
 		left -= member.UncompressedSize64
+		r, err := member.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, r) // excelize would take a damaged sheet for a short one
+		}
+		if err != nil {
+			return fmt.Errorf("%s: the workbook is damaged (%w); copy or download it again", name, err)
+		}
 	}
 	tables, sheets, err := workbook.Read(l.ctx, name, data, limit, l.layout.Coding, l.wants)
 	if err != nil {

@@ -124,7 +124,7 @@ func (r *reader) meltNumbered() error {
 			played--
 		}
 		for _, number := range numbers[:played] {
-			row, _ := m.add(from, number) // the size is checked above
+			row := m.add(from, number)
 			for i, f := range families {
 				if old := f.members[number]; old != nil {
 					table.Set(added[i], row, old.At(from))

@@ -105,14 +105,14 @@ type melt struct {
 func newMelt() *melt { return &melt{round: table.NewColumn(roundRole)} }
 
 // add makes a row for a round that came from a row of the old table.
-func (m *melt) add(from, round int) (row int, err error) {
+func (m *melt) add(from, round int) (row int) {
 	row = len(m.rows)
 	if row == 0 || m.rows[row-1] != int32(from) {
 		m.breaks = append(m.breaks, int32(row))
 	}
 	m.rows = append(m.rows, int32(from))
 	table.Set(m.round, row, strconv.Itoa(round))
-	return row, table.CheckSize(row+1, 0)
+	return row
 }
 
 func (r *reader) becomeMelt(m *melt, gone []*table.Column, added ...*table.Column) error {
@@ -141,14 +141,17 @@ func (r *reader) meltRows() error {
 		}
 		columns = append(slices.Clip(columns), c)
 	}
+	rounds := 0
+	for from := range r.t.Rows {
+		rounds += lastFilled(columns, from) + 1
+	}
+	if err := table.CheckSize(rounds, 0); err != nil {
+		return fmt.Errorf("%s: %w", r.t.Name(), err)
+	}
 	m, moves := newMelt(), table.NewColumn(mineRole)
 	for from := range r.t.Rows {
 		for i, c := range columns[:lastFilled(columns, from)+1] {
-			row, err := m.add(from, i+1)
-			if err != nil {
-				return fmt.Errorf("%s: %w", r.t.Place(from), err)
-			}
-			table.Set(moves, row, c.At(from))
+			table.Set(moves, m.add(from, i+1), c.At(from))
 		}
 	}
 	r.mine, r.origin = moves, quoted(columns[0])+" to "+quoted(columns[len(columns)-1])

@@ -19,12 +19,20 @@ type run struct {
 
 // findRuns cuts each track where it starts again, and puts its rounds in order.
 func (r *reader) findRuns() error {
+	most := table.MaxSessions
+	if r.bots != nil {
+		most *= 2 // their runs will not be sessions
+	}
 	broken := make([]bool, r.t.Rows+1)
 	for _, row := range r.t.Breaks {
 		broken[row] = true
 	}
 	for _, rows := range r.members(r.tracks) {
-		for part, rows := range r.cut(rows, broken) {
+		parts := r.cut(rows, broken)
+		if len(r.runs)+len(parts) > most {
+			return fmt.Errorf("%s: %w", r.t.Name(), table.TooMany(table.MaxSessions, "sessions"))
+		}
+		for part, rows := range parts {
 			first := rows[0]
 			if part > 0 {
 				if r.restarts = true; len(r.key) > 0 {
@@ -35,9 +43,7 @@ func (r *reader) findRuns() error {
 			if err != nil {
 				return err
 			}
-			if r.runs = append(r.runs, run{rows, part, first}); len(r.runs) > 2*table.MaxSessions {
-				return fmt.Errorf("%s: %w", r.t.Place(int(first)), table.TooMany(table.MaxSessions, "sessions"))
-			}
+			r.runs = append(r.runs, run{rows, part, first})
 		}
 	}
 	slices.SortFunc(r.runs, func(a, b run) int { return cmp.Compare(a.first, b.first) })

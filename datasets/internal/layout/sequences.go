@@ -92,6 +92,17 @@ func (r *reader) meltSequences(found []*table.Column) error {
 	if err != nil {
 		return err
 	}
+	rounds := 0
+	for code, count := range sides[0].Tally() {
+		tokens, paired := r.Coding.Tokens(sides[0].Values[code])
+		if paired {
+			tokens = tokens[:len(tokens)/2]
+		}
+		rounds += count * len(tokens)
+		if err := table.CheckSize(rounds, 0); err != nil {
+			return fmt.Errorf("%s: %w", r.t.Name(), err)
+		}
+	}
 	m, mine, theirs := newMelt(), table.NewColumn(mineRole), table.NewColumn(theirsRole)
 	for from := range r.t.Rows {
 		own, other, err := r.sequencesIn(sides, from)
@@ -99,10 +110,7 @@ func (r *reader) meltSequences(found []*table.Column) error {
 			return err
 		}
 		for i, token := range own {
-			row, err := m.add(from, i+1)
-			if err != nil {
-				return fmt.Errorf("%s: %w", r.t.Place(from), err)
-			}
+			row := m.add(from, i+1)
 			if table.Set(mine, row, token); other != nil {
 				table.Set(theirs, row, other[i])
 			}

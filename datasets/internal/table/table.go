@@ -69,7 +69,11 @@ func (t *Table) Place(row int) string {
 
 // AddRow makes room for a row from a line of the file, and returns it.
 func (t *Table) AddRow(line int) (row int, err error) {
-	if err := CheckSize(t.Rows+1, len(t.Columns)); err != nil {
+	err = CheckSize(t.Rows+1, len(t.Columns))
+	if t.Headless && len(t.Breaks) > MaxSessions {
+		err = TooMany(MaxSessions, "sessions")
+	}
+	if err != nil {
 		return 0, fmt.Errorf("%s:%d: %w", t.Name(), line, err)
 	}
 	t.Lines = append(t.Lines, int32(line))

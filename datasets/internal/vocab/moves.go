@@ -134,9 +134,7 @@ func (c *Coding) Tokens(cell string) (tokens []string, paired bool) {
 			continue
 		}
 		paired = paired && utf8.RuneCountInString(w) == 2
-		for _, r := range w {
-			tokens = append(tokens, string(r))
-		}
+		tokens = slices.AppendSeq(slices.Grow(tokens, len(w)), strings.SplitSeq(w, ""))
 	}
 	return tokens, paired
 }
@@ -149,8 +147,9 @@ func isDashed(cell string, words []string) bool {
 
 // spelledOut reports whether most of a word's characters are moves.
 func (c *Coding) spelledOut(word string) bool {
+	const enough = 400
 	moves, all := 0, 0
-	for _, r := range word {
+	for _, r := range word[:min(len(word), enough)] {
 		if _, known := c.word(string(r)); known {
 			moves++
 		}
