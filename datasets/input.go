@@ -28,10 +28,10 @@ type input struct {
 
 // spareBlocks returns the buffers that one input after another reads into.
 func spareBlocks() chan []byte {
-	const blocks, size = 4, 1 << 17
+	const blocks = 6
 	spare := make(chan []byte, blocks)
 	for range blocks {
-		spare <- make([]byte, size)
+		spare <- nil // made when first needed
 	}
 	return spare
 }
@@ -47,6 +47,9 @@ func (l *loader) startInput(r io.Reader, task work.Task) *input {
 			case <-in.ctx.Done():
 				in.err = in.ctx.Err()
 			case block := <-in.spare:
+				if block == nil {
+					block = make([]byte, 1<<16)
+				}
 				var n int
 				n, in.err = r.Read(block[:cap(block)])
 				in.hash.Write(block[:n])
