@@ -1,4 +1,11 @@
 // Package datasets reads and writes logs of rock-paper-scissors.
+//
+// [Load] and [Read] take logs as people save them, in many formats and layouts,
+// and say in [Dataset.Notes] what they understood. They refuse what they would
+// have to guess, and [Options] settle it. A [Writer] writes the native log: CSV
+// with the columns session, round, player_move and opponent_move, then any
+// others. [Dataset.Frame] and [FromFrame] go to and from gota frames, and
+// [Studies] lists public data.
 package datasets
 
 import "github.com/rpslab/rpslab/datasets/rps"

@@ -27,8 +27,8 @@ func (l *loader) list(paths []string) (files []file, size int64, err error) {
 	seen, sized := map[string]bool{}, true
 	add := func(f file, info fs.FileInfo) {
 		identity := f.path
-		if real, err := filepath.EvalSymlinks(f.path); err == nil {
-			identity, _ = filepath.Abs(real) // it fails only without a working folder
+		if target, err := filepath.EvalSymlinks(f.path); err == nil {
+			identity, _ = filepath.Abs(target) // it fails only without a working folder
 		}
 		if seen[identity] {
 			l.remarks.Add(table.Remark{Text: "Read # only once, though named again", Noun: "file", Count: 1, Example: f.path})

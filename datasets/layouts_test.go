@@ -172,12 +172,14 @@ func TestResultColumns(t *testing.T) {
 	})
 }
 
-func TestReactionTimes(t *testing.T) {
+func TestTimesAndExclusions(t *testing.T) {
 	checkLogs(t, []logCase{
 		{name: "named unit", log: "move;RT (s) / r;1,25 / p;0,4", want: "log: r- p-", keeps: "rt_ms=1250,400"},
 		{name: "plainly seconds", log: "key_resp.keys,key_resp.rt / r,0.512 / p,None", want: "log: r- p-", keeps: "rt_ms=512,"},
 		{name: "plainly milliseconds", log: "move,rt / r,900 / p,450", want: "log: r- p-", keeps: "rt_ms=900,450"},
 		{name: "in doubt", log: "move,rt / r,40 / p,55", want: "log: r- p-", keeps: "rt_ms="},
+		{name: "timestamps", log: "move,timestamp / r,2024-05-01T12:00:00+02:00 / p,1714557601.5", want: "log: r- p-", keeps: "timestamp=2024-05-01T10:00:00Z,2024-05-01T10:00:01.5Z"},
+		{name: "times without a zone", log: "move,timestamp / r,2024-05-01 12:00", want: "log: r-", keeps: "log_timestamp=2024-05-01 12:00"},
 		{name: "min-rt", log: "move,rt_ms / r,900 / p,99 / s,100 / r,", opts: options{MinRT: 100e6}, want: "log: r- -- s- r-", says: "turned 1 of 3 timed moves into gaps, and kept 1 move"},
 		{name: "min-rt without times", log: "move / r", opts: options{MinRT: 100e6}, says: "--column rt_ms="},
 		{name: "min-rounds", log: "id,move / a,r / a, / a,p / b,r / b,r / b,s", opts: options{MinRounds: 3}, want: "b: r- r- s-", says: "left out 1 of 2 sessions"},

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/rpslab/rpslab/datasets/internal/layout"
@@ -120,19 +119,13 @@ func (s Study) Read(ctx context.Context, name string, r io.Reader) (*Dataset, er
 		return nil, fmt.Errorf("%s is not the file of %s, which has %s and the SHA-256 %s; it is damaged, changed or another file. "+
 			"Download it again, or read it unchecked with 'rpslab import'", name, s.Name, text.Count(s.Bytes, "byte"), s.SHA256)
 	}
-	const began = "timestamp"
-	d, err := Read(ctx, Options{Columns: map[string]string{began: "round_begin_ts"}}, name, bytes.NewReader(data))
+	d, err := Read(ctx, Options{Columns: map[string]string{layout.TimeRole: "round_begin_ts"}}, name, bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	d.Columns = []string{match.PlayerColumn, "bot_strategy", layout.ReactionRole, began}
+	d.Columns = []string{match.PlayerColumn, "bot_strategy", layout.ReactionRole, layout.TimeRole}
 	for _, session := range d.Sessions {
 		maps.DeleteFunc(session.Columns, func(name string, _ rps.Column) bool { return !slices.Contains(d.Columns, name) })
-		for i, cell := range session.Columns[began] {
-			if millis, err := strconv.ParseInt(cell, 10, 64); err == nil {
-				session.Columns[began][i] = time.UnixMilli(millis).UTC().Format(time.RFC3339Nano)
-			}
-		}
 	}
 	d.Notes = []string{
 		fmt.Sprintf("Read %s, whose SHA-256 is right: %s.", s.Name, sizeOf([]namedLog{{Log: &layout.Log{Sessions: d.Sessions}}})),

@@ -66,7 +66,7 @@ func (f *File) next() (bool, error) {
 	s := f.scanner
 	err := s.next()
 	switch native := f.header != nil; {
-	case err == io.EOF:
+	case errors.Is(err, io.EOF):
 		if s.zeroed {
 			f.dropLastLine()
 		}

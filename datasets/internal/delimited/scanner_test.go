@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"encoding/csv"
+	"errors"
 	"io"
 	"reflect"
 	"strings"
@@ -31,7 +32,7 @@ func FuzzScanner(f *testing.F) {
 		}
 		var got [][]string
 		s := newScanner(strings.NewReader(text.String()), ',')
-		for err := s.next(); err != io.EOF; err = s.next() {
+		for err := s.next(); !errors.Is(err, io.EOF); err = s.next() {
 			if err != nil {
 				t.Fatal(err)
 			}

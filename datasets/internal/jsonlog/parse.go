@@ -78,7 +78,7 @@ func (p *parser) unexpected(want string) error {
 }
 
 func cut(err error) error {
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return errCut
 	}
 	return err

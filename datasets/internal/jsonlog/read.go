@@ -3,6 +3,7 @@ package jsonlog
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -48,7 +49,7 @@ func Read(name string, in *bufio.Reader, coding *vocab.Coding) (*table.Table, er
 	for {
 		_, err := p.peek()
 		switch {
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return f.finish()
 		case err != nil:
 		case p.accept('['): // taken a member at a time, since it may be long

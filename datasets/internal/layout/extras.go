@@ -1,9 +1,7 @@
 package layout
 
 import (
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rpslab/rpslab/datasets/internal/table"
@@ -27,7 +25,7 @@ type extra struct {
 func (r *reader) extras() []extra {
 	var extras []extra
 	taken := map[string]bool{sessionRole: true, roundRole: true, mineRole: true, theirsRole: true}
-	used := map[*table.Column]bool{r.mine: true, r.theirs: true, r.round: true, r.reaction: true}
+	used := map[*table.Column]bool{r.mine: true, r.theirs: true, r.round: true, r.reaction: true, r.times: true}
 	add := func(role string, c *table.Column, fromOther bool) {
 		if c != nil {
 			extras = append(extras, extra{Unique(role, "_", taken), c, fromOther})
@@ -45,9 +43,8 @@ func (r *reader) extras() []extra {
 		seed, _ := r.givenOne(match.SeedColumn)
 		add(match.SeedColumn, seed, false)
 		add(ReactionRole, r.milliseconds(), false)
-		timestamp, _ := r.givenOne("timestamp")
-		add("timestamp", timestamp, false)
-		taken[match.PlayerColumn], taken[ReactionRole] = true, true // a column must earn these names
+		add(TimeRole, r.utcTimes(), false)
+		taken[match.PlayerColumn], taken[ReactionRole], taken[TimeRole] = true, true, true // a column must earn these names
 	}
 	for _, c := range r.t.Columns {
 		if !used[c] && !r.isSessionID(c) {
@@ -69,26 +66,13 @@ func (r *reader) isSessionID(c *table.Column) bool {
 // namesPeople reports whether the player's column holds ids, and not seats such
 // as 1 and 2, which different people take in different games.
 func (r *reader) namesPeople() bool {
-	if _, set := r.Columns[match.PlayerColumn]; set || r.person == nil {
+	if _, set := r.Columns[match.PlayerColumn]; set || r.person == nil || r.partner == nil {
 		return r.person != nil
 	}
 	return len(r.person.Values) > 3 || slices.ContainsFunc(r.person.Values[1:], func(v string) bool {
 		h := vocab.ParseHeading(v)
 		numbered := h.Only(vocab.First|vocab.Second, vocab.Person) || v == "0"
-		return numbered && (r.partner == nil || len(r.runs) <= 2) || !numbered && !h.Only(vocab.Sides, 0)
-	})
-}
-
-// milliseconds returns the reaction times as a native log has them.
-func (r *reader) milliseconds() *table.Column {
-	if r.reaction == nil {
-		return nil
-	}
-	return r.reaction.Map(func(v string) string {
-		if x, isNumber := vocab.Number(v); isNumber {
-			return strconv.FormatFloat(math.Round(x*r.toMillis*1e3)/1e3, 'f', -1, 64)
-		}
-		return ""
+		return numbered && len(r.runs) <= 2 || !numbered && !h.Only(vocab.Sides, 0)
 	})
 }
 

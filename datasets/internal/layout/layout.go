@@ -41,11 +41,12 @@ const (
 	mineRole     = "player_move"
 	theirsRole   = "opponent_move"
 	ReactionRole = "rt_ms"
+	TimeRole     = "timestamp"
 )
 
 // Roles lists the roles, which are the native log's columns.
 var Roles = []string{sessionRole, roundRole, mineRole, theirsRole,
-	match.PlayerColumn, match.OpponentColumn, match.SeedColumn, ReactionRole, "timestamp"}
+	match.PlayerColumn, match.OpponentColumn, match.SeedColumn, ReactionRole, TimeRole}
 
 // Options are those of package datasets that bear on one table.
 type Options struct {
@@ -136,7 +137,7 @@ func (r *reader) read(ctx context.Context, where map[string][]string) (*Log, err
 		return nil, err
 	}
 	log.Reading = r.describe()
-	log.Remarks = append(r.remarks, checkResults(log, r.t.Name(), r.viewpoint())...)
+	log.Remarks = slices.Concat(r.remarks, checkResults(log, r.t.Name(), r.viewpoint()))
 	return log, nil
 }
 

@@ -22,7 +22,8 @@ type roles struct {
 	isBot        []bool        // by that column's value
 
 	reaction *table.Column
-	toMillis float64
+	toMillis float64 // what one of its units is in milliseconds
+	times    *table.Column
 }
 
 func (r *reader) findRoles() error {
@@ -50,7 +51,7 @@ func (r *reader) findRoles() error {
 		r.games = r.spare(func(h vocab.Heading) bool { return h.Only(vocab.Game, vocab.ID|vocab.Count) })
 	}
 	r.findReaction()
-	return nil
+	return r.findTimes()
 }
 
 // choose returns the column that --column gives a role, or else a guess.
@@ -186,38 +187,5 @@ func (r *reader) findBots() {
 			}
 			return
 		}
-	}
-}
-
-// findReaction looks for the player's reaction time, in a unit that its name
-// gives or that its size leaves in no doubt.
-func (r *reader) findReaction() {
-	if c, set := r.givenOne(ReactionRole); set {
-		r.reaction, r.toMillis = c, 1
-		return
-	}
-	found := r.spare(func(h vocab.Heading) bool {
-		allowed := vocab.Sides | vocab.Move | vocab.Time | vocab.Millis | vocab.Seconds
-		timed := h.Only(vocab.Time, allowed) && (slices.Contains(h.Words, "response") || slices.Contains(h.Words, "decision"))
-		return (timed || h.Only(vocab.Reaction, allowed)) && r.isMine(h)
-	})
-	if len(found) != 1 {
-		return
-	}
-	var times []float64
-	for _, v := range found[0].Values[:min(len(found[0].Values), 1000)] {
-		if x, isNumber := vocab.Number(v); isNumber && x > 0 {
-			times = append(times, x)
-		}
-	}
-	slices.Sort(times)
-	switch h := r.heading(found[0]); {
-	case len(times) == 0:
-	case h.Has(vocab.Millis):
-		r.reaction, r.toMillis = found[0], 1
-	case h.Has(vocab.Seconds), times[len(times)/2] < 20: // nobody reacts in 20 ms
-		r.reaction, r.toMillis = found[0], 1000
-	case times[len(times)/2] >= 150 && times[len(times)/2] < 60_000: // nor ponders for minutes
-		r.reaction, r.toMillis = found[0], 1
 	}
 }

@@ -7,11 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
-	"slices"
 	"strconv"
-	"time"
 
 	"github.com/rpslab/rpslab/datasets/internal/table"
 )
@@ -112,59 +109,4 @@ func (f *finder) search(name string, o *object) {
 		}
 	}
 	f.tables = append(f.tables, t)
-}
-
-// at returns a vector's element as text, or "" if there is none.
-func (o *object) at(i int) string {
-	switch {
-	case o == nil || i < 0 || i >= o.length:
-		return ""
-	case o.cells != nil:
-		return o.cells.At(i)
-	case o.step != 0:
-		return strconv.Itoa(o.start + i*o.step)
-	}
-	return ""
-}
-
-func (o *object) is(class string) bool {
-	classes := o.attributes.get("class")
-	return classes != nil && classes.cells != nil && slices.Contains(classes.cells.Values, class)
-}
-
-func (o *object) isColumn() bool { return o != nil && (o.cells != nil || o.step != 0) }
-
-// column returns a vector as R would print it: factors by their levels, and
-// dates as dates.
-func (o *object) column() *table.Column {
-	c := o.cells
-	if c == nil {
-		c = table.NewColumn("")
-		for row := range o.length {
-			table.Set(c, row, o.at(row))
-		}
-	}
-	switch {
-	case o.is("factor"):
-		levels := o.attributes.get("levels")
-		return c.Map(func(code string) string {
-			n, _ := strconv.Atoi(code)
-			return levels.at(n - 1)
-		})
-	case o.is("POSIXct"):
-		return c.Map(asTime(1000, time.RFC3339Nano))
-	case o.is("Date"):
-		return c.Map(asTime(24*60*60*1000, time.DateOnly))
-	}
-	return c
-}
-
-func asTime(millisEach float64, layout string) func(string) string {
-	return func(number string) string {
-		x, err := strconv.ParseFloat(number, 64)
-		if err != nil || math.IsInf(x, 0) {
-			return number
-		}
-		return time.UnixMilli(int64(math.Round(x * millisEach))).UTC().Format(layout)
-	}
 }

@@ -24,7 +24,7 @@ type stream struct {
 }
 
 func (s *stream) fail(err error) {
-	if err == io.EOF || errors.Is(err, io.ErrUnexpectedEOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errCut
 	}
 	if s.err == nil {

@@ -59,7 +59,7 @@ func Missing(cell string) bool {
 // Number reads a number with a decimal point or comma.
 func Number(cell string) (float64, bool) {
 	cell = strings.TrimSpace(cell)
-	if cell == "" || len(cell) > longestWord || !strings.Contains("0123456789+-.", cell[:1]) {
+	if cell == "" || len(cell) > longestWord || strings.IndexByte("0123456789+-.", cell[0]) < 0 {
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
