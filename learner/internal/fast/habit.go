@@ -76,12 +76,15 @@ func (n *notebook) strongest() string {
 	for i, h := range habits {
 		consider(n.tallies[i], h.words)
 	}
+	consider(n.commonest, func(step int, avoids bool) string {
+		return only(step == 1 && !avoids, "beating the opponent's commonest move")
+	})
+	if phrase != "" {
+		most *= 2 // any habit makes sequences recur, and a plain one says more
+	}
 	consider(n.precedent, func(step int, avoids bool) string {
 		return only(step == 0 && !avoids, "repeating earlier sequences of moves") +
 			only(step == 0 && avoids, "avoiding earlier sequences of moves")
-	})
-	consider(n.commonest, func(step int, avoids bool) string {
-		return only(step == 1 && !avoids, "beating the opponent's commonest move")
 	})
 	return phrase
 }
