@@ -6,8 +6,6 @@ import (
 	"github.com/rpslab/rpslab/datasets/rps"
 )
 
-func init() { pending = append(pending, blufferEntry) }
-
 var blufferEntry = Entry{
 	Name:    "bluffer",
 	Summary: "repeats one move as bait; if the player reacts, it keeps losing while stakes are low and collects when they are high",

@@ -10,9 +10,13 @@ func Builtin() *Registry {
 		windowEntry,
 		correlationEntry,
 		slowLearnerEntry,
-	).With(pending...)
+		committeeEntry,
+		guardedEntry,
+		blufferEntry,
+		fastLearnerEntry,
+		studyBotEntry,
+		execEntry,
+	)
 }
-
-var pending []Entry
 
 const theBook = "the book"

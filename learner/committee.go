@@ -7,8 +7,6 @@ import (
 	"github.com/rpslab/rpslab/datasets/rps"
 )
 
-func init() { pending = append(pending, committeeEntry) }
-
 var committeeEntry = Entry{
 	Name:    "committee",
 	Summary: "lets several learners vote on each move, and listens most to those whose advice has been good",

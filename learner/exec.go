@@ -11,8 +11,6 @@ import (
 	"github.com/rpslab/rpslab/internal/program"
 )
 
-func init() { pending = append(pending, execEntry) }
-
 const (
 	timeoutVariable = "RPSLAB_EXEC_TIMEOUT"
 	defaultTimeout  = 10 * time.Second

@@ -2,8 +2,6 @@ package learner
 
 import "github.com/rpslab/rpslab/learner/internal/fast"
 
-func init() { pending = append(pending, fastLearnerEntry) }
-
 var fastLearnerEntry = Entry{
 	Name:    "fast-learner",
 	Summary: "weighs dozens of cues with a network fitted on people, out-guesses programs, and plays at random when it is losing",

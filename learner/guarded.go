@@ -8,8 +8,6 @@ import (
 	"github.com/rpslab/rpslab/internal/seed"
 )
 
-func init() { pending = append(pending, guardedEntry) }
-
 var guardedEntry = Entry{
 	Name:    "guarded",
 	Summary: "follows another learner, but plays at random while that one is being exploited",

@@ -10,8 +10,6 @@ import (
 	"github.com/rpslab/rpslab/internal/text"
 )
 
-func init() { pending = append(pending, studyBotEntry) }
-
 // A botTable is how one of the study's bots files the player's moves.
 type botTable struct {
 	name string

@@ -8,8 +8,6 @@ import (
 	"github.com/rpslab/rpslab/learner"
 )
 
-func init() { pending = append(pending, beatCommonestEntry) }
-
 var beatCommonestEntry = learner.Entry{
 	Name:    "beat-commonest",
 	Summary: "fights back by beating the learner's commonest move so far",

@@ -5,8 +5,6 @@ import (
 	"github.com/rpslab/rpslab/learner"
 )
 
-func init() { pending = append(pending, beatLastEntry) }
-
 var slipParam = learner.Param{Name: "noise", Default: "0", Doc: "the chance of a random move instead"}
 
 // readAim returns the chance of the intended move, which a random one is a

@@ -23,7 +23,9 @@ func Registry() *learner.Registry {
 		fictitiousPlayEntry,
 		cycleEntry,
 		blockSwitchEntry,
-	).With(pending...)
+		switchingEntry,
+		beatLastEntry,
+		beatCommonestEntry,
+		simulatorEntry,
+	)
 }
-
-var pending []learner.Entry

@@ -9,8 +9,6 @@ import (
 	"github.com/rpslab/rpslab/learner"
 )
 
-func init() { pending = append(pending, simulatorEntry) }
-
 var simulatorEntry = learner.Entry{
 	Name:    "simulator",
 	Summary: "fights back by running its own copy of a learner, and beating the move that the copy makes",

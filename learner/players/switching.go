@@ -11,8 +11,6 @@ import (
 	"github.com/rpslab/rpslab/learner"
 )
 
-func init() { pending = append(pending, switchingEntry) }
-
 var switchingEntry = learner.Entry{
 	Name:    "switching",
 	Summary: "plays as one player, then changes to another in mid-game",

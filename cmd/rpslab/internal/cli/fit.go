@@ -10,8 +10,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).fitCommand) }
-
 func (a *app) fitCommand() *cobra.Command {
 	var (
 		logs logFlags

@@ -10,8 +10,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).noughtsCommand) }
-
 func (a *app) noughtsCommand() *cobra.Command {
 	var (
 		play  bool

@@ -22,8 +22,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).playCommand) }
-
 type playFlags struct {
 	planFlags
 	file, learner, player string

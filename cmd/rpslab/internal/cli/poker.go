@@ -7,8 +7,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).pokerCommand) }
-
 func (a *app) pokerCommand() *cobra.Command {
 	var (
 		opts poker.Options

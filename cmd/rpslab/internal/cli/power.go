@@ -7,8 +7,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).powerCommand) }
-
 func (a *app) powerCommand() *cobra.Command {
 	var (
 		out              outputFlags

@@ -14,8 +14,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).reproduceCommand) }
-
 func (a *app) reproduceCommand() *cobra.Command {
 	var (
 		out           outputFlags

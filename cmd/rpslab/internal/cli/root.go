@@ -58,7 +58,12 @@ predictable is this player, and how soon does a learner beat them?`,
 	)
 	root.SetHelpCommandGroupID(groupOther)
 	root.SetCompletionCommandGroupID(groupOther)
-	root.AddCommand(a.simulateCommand(), a.analyzeCommand(), a.replayCommand(), a.reportCommand(), a.listCommand())
+	root.AddCommand(
+		a.reproduceCommand(), a.noughtsCommand(), a.pokerCommand(),
+		a.playCommand(), a.serveCommand(), a.simulateCommand(),
+		a.analyzeCommand(), a.replayCommand(), a.reportCommand(), a.fitCommand(), a.powerCommand(),
+		a.tournamentCommand(), a.listCommand(),
+	)
 	for _, command := range pending {
 		root.AddCommand(command(a))
 	}

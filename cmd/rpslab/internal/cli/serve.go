@@ -22,8 +22,6 @@ import (
 	"github.com/rpslab/rpslab/learner"
 )
 
-func init() { pending = append(pending, (*app).serveCommand) }
-
 type serveFlags struct {
 	planFlags
 	config                study.Config

@@ -19,8 +19,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).tournamentCommand) }
-
 // usualEntrants play when none is named.
 var usualEntrants = []string{"fast-learner", "slow-learner", "guarded", "committee", "correlation", "frequency", "random"}
 
