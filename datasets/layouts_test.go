@@ -119,6 +119,8 @@ func TestRowPerPlayer(t *testing.T) {
 		{name: "rematched groups", log: "subject,period,group_id,choice / a,1,1,r / b,1,1,p / c,1,2,s / d,1,2,s / a,2,1,p / c,2,1,r / b,2,2,s / d,2,2,p",
 			want: "a: rp pr | b: pr sp | c: ss rp | d: ss ps"},
 		{name: "a lab session is no game", log: "session,subject,period,choice / 1,a,1,r / 1,b,1,p / 1,c,1,s / 1,a,2,r / 1,b,2,r / 1,c,2,r", want: "a: r- r- | b: p- r- | c: s- r-"},
+		{name: "a stray third row", log: dyad + " / g,3,a,r / g,3,b,r / g,4,a,p / g,4,b,p / g,5,a,s / g,5,b,r / g,5,c,r", says: "log.csv:12: this is a third player's row"},
+		{name: "programs without opponents", log: "game,round,is_bot,move / g,1,0,r / g,2,0,p / h,1,1,s / h,2,1,r", want: "g: r- p- | h: s- r-", says: "rows that mark a program"},
 		{name: "two people apart", log: "subject,trial,move / a,1,r / a,2,p / b,1,s / b,2,s", want: "a: r- p- | b: s- s-", says: "--layout row-per-player"},
 		{name: "two people by flag", log: "subject,trial,move / a,1,r / a,2,p / b,1,s / b,2,s", opts: options{Layout: "row-per-player"}, want: "a: rs ps | b: sr sp"},
 		{name: "mirrored rows", log: "game,round,is_bot,move,opp_move / g,1,0,r,p / g,1,1,p,r / g,2,0,s,s / g,2,1,s,s", want: "g: rp ss"},

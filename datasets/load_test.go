@@ -31,7 +31,7 @@ func TestFolderOfARunningStudy(t *testing.T) {
 	files := map[string]string{
 		"study/empty.csv": "", "study/waiting.csv": nativeHeader + "\n", "study/.state/x.csv": "\"", "study/.lock": "",
 		"study/a.csv.lock": "", "study/report.html": "rock", "study/README.txt": "rock\npaper", "study/~$open.xlsx": "x",
-		"study/ages.csv": "id,age\na,20\n", "study/other.sav": "x",
+		"study/survey.csv": "question,response\na,7\nb,2\nc,4\n", "study/other.sav": "x",
 	}
 	for _, id := range strings.Split("abcdefghij", "") {
 		files["study/"+id+".csv"] = nativeHeader + "\n" + id + ",1,rock,\n"
@@ -42,8 +42,8 @@ func TestFolderOfARunningStudy(t *testing.T) {
 		"Read study/a.csv and 9 more logs as a native log. 10 sessions, 10 rounds played, no gaps.",
 		"Passed over 1 file whose name does not end like a log's; name a file itself to read it (study/other.sav).",
 		"Read 1 file only once, though named again (study/a.csv).",
-		"Passed over 1 file in which no moves were found; read one by itself to see why (study/ages.csv).",
 		"Passed over 2 files without any round (first: study/empty.csv).",
+		"Passed over 1 file in which no moves were found; read one by itself to see why (study/survey.csv).",
 	}
 	if got := filepath.ToSlash(strings.Join(d.Notes, "\n")); got != strings.Join(want, "\n") {
 		t.Errorf("the notes are\n%s", got)

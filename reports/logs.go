@@ -40,7 +40,7 @@ func Preview(data *datasets.Dataset) *Report {
 	}
 	return &Report{
 		Title:      "The log as it was read",
-		Answer:     []string{"These are the first rounds of " + text.Count(len(data.Sessions), "session") + ", as they were understood. Nothing was written."},
+		Answer:     []string{"The first rounds, as they were understood. Nothing was written."},
 		Sections:   []Section{{Tables: []Table{t}}},
 		Notes:      data.Notes,
 		Provenance: Provenance{Inputs: data.Sources},
@@ -70,7 +70,7 @@ func Catalogue(studies []datasets.Study) *Report {
 	section.Tables = []Table{{Name: "datasets", Frame: frame.Of(rows), presence: dataOnly}}
 	return &Report{
 		Title:    "Public studies",
-		Answer:   []string{"These are records of real people. Save one as a native log with: rpslab datasets get NAME -o FILE"},
-		Sections: []Section{section},
+		Answer:   []string{"These are records of real people. Save one as a native log with:"},
+		Sections: []Section{{commands: []string{"rpslab datasets get NAME -o FILE"}}, section},
 	}
 }

@@ -56,7 +56,7 @@ func (r *reader) strangeMove(row int, problem string, strange []string, c *table
 	if filter := r.filterFor(c, known); filter != "" {
 		fixes = append(fixes, "keep only the rows of this game with "+filter)
 	}
-	if len(value) <= 40 && !strings.Contains(value, ",") {
+	if len(value) <= longestCode && !strings.Contains(value, ",") && r.layout != letterPairs && r.layout != oneHotColumns {
 		fixes = append(fixes, "say what it means, as in --moves "+shellWord("rock="+value)+" or --moves "+shellWord("none="+value))
 	}
 	return r.bad(row, problem, fixes...)
@@ -126,15 +126,26 @@ func (r *reader) checkCoding(sides []*table.Column) error {
 // unknownCoding lists the values in some columns, with a flag to paste.
 func (r *reader) unknownCoding(columns []*table.Column) error {
 	codes := codesIn(columns)
-	where := fmt.Sprintf("%s: the moves in %s are written as %s", r.t.Name(), cmp.Or(r.origin, quoted(columns...)), table.QuoteSome(codes, 12))
+	values, source := table.QuoteSome(codes, 12), cmp.Or(r.origin, quoted(columns...))
+	found := fmt.Errorf("%s: the moves in %s are written as %s", r.t.Name(), source, values)
+	if len(columns) == 1 && r.mayBeSurvey(columns[0]) {
+		found = fmt.Errorf("%s: %w, unless they are %s in %s", r.t.Name(), ErrNoMoves, values, source)
+	}
 	if len(codes) > 6 || len(codes) == 0 {
-		return fmt.Errorf("%s. Name the right column with --column player_move=NAME, or say what they mean with --moves rock=X,paper=Y,scissors=Z", where)
+		return fmt.Errorf("%w. Name the right column with --column player_move=NAME, or say what they mean with --moves rock=X,paper=Y,scissors=Z", found)
 	}
 	caution := "Logs differ on what such codes mean (s may be stone), so rpslab does not guess."
 	if _, isNumber := vocab.Number(codes[0]); isNumber {
 		caution = "Digits have no default: 1 is rock in many logs, but scissors in the book."
 	}
-	return fmt.Errorf("%s. %s Put each code beside its move in:\n    --moves %s", where, caution, movesFlag(codes))
+	return fmt.Errorf("%w. %s Put each code beside its move in:\n    --moves %s", found, caution, movesFlag(codes))
+}
+
+// mayBeSurvey reports whether a column could as well hold answers to questions,
+// whose files often lie beside a study's logs.
+func (r *reader) mayBeSurvey(c *table.Column) bool {
+	h := r.heading(c)
+	return r.round == nil && h.Only(vocab.Move, 0) && slices.Contains([]string{"resp", "response", "answer"}, h.Words[0])
 }
 
 // codesIn lists the values of some columns in order, or the characters that

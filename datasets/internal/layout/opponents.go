@@ -16,15 +16,26 @@ func (r *reader) findOpponents() error {
 	if r.native || r.Layout == perRound || r.layout == perColumn || !wanted && r.Layout != perPlayer {
 		return nil
 	}
+	intruder := -1
 	for _, meeting := range r.meetings() {
-		if r.partner = r.pair(meeting); r.partner == nil {
+		partner, third := r.pair(meeting)
+		if partner == nil || third >= 0 {
+			intruder = max(intruder, third)
 			continue
 		}
+		r.partner = partner
 		if r.mayBeApart() {
 			return fmt.Errorf("%s: its two players may have played each other, or each their own games with the same numbers in %s. "+
 				"Add --layout %s if they met, or --layout %s if not", r.t.Name(), quoted(r.games...), perPlayer, perRound)
 		}
 		return r.takeOpponentsMoves()
+	}
+	if intruder >= 0 {
+		return fmt.Errorf("%s: this is a third player's row in a round, where the others have two. Correct the file, or add --layout %s to read each player alone",
+			r.t.Place(intruder), perRound)
+	}
+	if i := slices.IndexFunc(r.runs, r.markedAsProgram); i >= 0 && r.theirs == nil {
+		r.remark("Found no opponents in #, so the rows that mark a program are read as a player's too; --where can leave them out", "file", 1, int(r.runs[i].first))
 	}
 	if r.Layout == perPlayer {
 		return fmt.Errorf("%s: the rows do not come two to a round. Name the game's column with --column session=NAME, and the player's with --column player=NAME", r.t.Name())
@@ -93,12 +104,13 @@ func (r *reader) interleaved() bool {
 }
 
 // pair returns each row's partner: the other row of its meeting and round. It
-// returns nil if some round has three rows, or most have one.
-func (r *reader) pair(meetings grouping) []int32 {
+// returns nil unless rounds of two rows are the rule, and otherwise also the
+// first row that makes three, or -1.
+func (r *reader) pair(meetings grouping) (partner []int32, third int) {
 	type slot struct{ meeting, part, round int32 }
 	waiting := make(map[slot]int32, r.t.Rows/2)
-	partner := slices.Repeat([]int32{-1}, r.t.Rows)
-	paired, all := 0, 0
+	partner, third = slices.Repeat([]int32{-1}, r.t.Rows), -1
+	paired, crowded, all := 0, 0, 0
 	for _, run := range r.runs {
 		for _, row := range run.rows {
 			at := slot{meetings.of[row], int32(run.part), r.numbers[row]}
@@ -110,19 +122,21 @@ func (r *reader) pair(meetings grouping) []int32 {
 			case !met:
 				waiting[at] = row
 			case partner[other] >= 0:
-				return nil
+				if crowded++; third < 0 {
+					third = int(row)
+				}
 			case r.theirs != nil && (r.moves[row][0] != r.moves[other][1] || r.moves[row][1] != r.moves[other][0]):
-				return nil
+				return nil, -1
 			default:
 				partner[row], partner[other] = other, row
 				paired += 2
 			}
 		}
 	}
-	if 2*paired <= all {
-		return nil
+	if 2*paired <= all || 10*crowded > all {
+		return nil, -1
 	}
-	return partner
+	return partner, third
 }
 
 func (r *reader) takeOpponentsMoves() error {
@@ -145,8 +159,10 @@ func (r *reader) takeOpponentsMoves() error {
 
 // byProgram reports whether a run is a program's side of a game, and so only
 // there to be an opponent.
-func (r *reader) byProgram(run run) bool {
-	if r.bots == nil || r.partner == nil {
+func (r *reader) byProgram(run run) bool { return r.partner != nil && r.markedAsProgram(run) }
+
+func (r *reader) markedAsProgram(run run) bool {
+	if r.bots == nil {
 		return false
 	}
 	marked := 0

@@ -77,7 +77,7 @@ func (r *reader) splitPairs() error {
 			} else if side == 1 || vocab.Missing(v) {
 				return ""
 			}
-			return v + " (as a pair)"
+			return v + " (not a pair)"
 		}).Take(everyRow(r.t))
 		c.Name = name
 		return c
