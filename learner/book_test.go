@@ -78,9 +78,3 @@ func TestRandomLearnersPlayTheirShares(t *testing.T) {
 		testenv.Near(t, spec+"'s share of paper against rock", paper/rounds, want, 0.01)
 	}
 }
-
-func TestBestReplyCountsTheRiskOfLosing(t *testing.T) {
-	if got := learner.BestReply([3]float64{0.25, 0.35, 0.40}); got != rps.Scissors {
-		t.Errorf("got %v, want scissors, although rock beats the favourite", got)
-	}
-}

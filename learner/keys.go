@@ -30,17 +30,3 @@ func (t *tally) chances() (p [3]float64) {
 	}
 	return p
 }
-
-// BestReply returns the move with the highest expected payoff against the
-// given chances of rock, paper and scissors. That is not always the move that
-// beats the likeliest one, since it also counts the risk of losing.
-func BestReply(chances [3]float64) rps.Move {
-	best, most := rps.None, -2.0
-	for _, m := range keyOrder {
-		reply := m.Counter()
-		if payoff := chances[m.Index()] - chances[reply.Counter().Index()]; payoff > most {
-			best, most = reply, payoff
-		}
-	}
-	return best
-}

@@ -38,10 +38,23 @@ func (o overtaking) featuredNote() string {
 	return " Of the other learners only the best is shown; the data have them all."
 }
 
+// manner is how the first learner played. A figure's title says it, since the
+// figure may travel alone.
+func (o overtaking) manner() string { return o.standings[0].manner() }
+
+// label names a learner in a legend, with its basis if the title gives another.
+func (o overtaking) label(s standing) string {
+	name := strings.TrimPrefix(s.name(), "the ")
+	if s.Basis != o.standings[0].Basis {
+		name += " (" + s.Basis + ")"
+	}
+	return name
+}
+
 // curve returns one learner's column of the curves, with its band.
 func (o overtaking) curve(s standing, column string, kind chart.Kind, color chart.Color) chart.Series {
 	df := frame.Where(o.Curves, "learner", s.Learner)
-	return estimates(df, column, chart.Series{Name: strings.TrimPrefix(s.name(), "the "), Kind: kind, Color: color, X: frame.Floats(df, "round")})
+	return estimates(df, column, chart.Series{Name: o.label(s), Kind: kind, Color: color, X: frame.Floats(df, "round")})
 }
 
 func (o overtaking) curves(column string, kind chart.Kind) (series []chart.Series) {
@@ -84,7 +97,7 @@ func (o overtaking) leadFigure() Figure {
 		what, caption = "Lead", "Each line is a learner's wins less its losses so far. "
 	}
 	return Figure{
-		Name: "lead", Title: "The lead, round by round", Data: o.curveData("lead", "lead_chance"),
+		Name: "lead", Title: "The lead, round by round, " + o.manner(), Data: o.curveData("lead", "lead_chance"),
 		Caption: caption + "At any one round, random play is inside the grey envelope 95% of the time. " +
 			"A line that climbs out and keeps climbing has found a pattern; a brief visit outside means little." + o.featuredNote(),
 		panels: single(chart.XY{
@@ -97,7 +110,7 @@ func (o overtaking) leadFigure() Figure {
 // eachLeadFigure gives every learner a small chart of its own.
 func (o overtaking) eachLeadFigure() Figure {
 	f := Figure{
-		Name: "lead_each", Title: "Each learner's lead, on one scale", Data: o.curveData("lead", "lead_chance"),
+		Name: "lead_each", Title: "Each learner's lead, on one scale, " + o.manner(), Data: o.curveData("lead", "lead_chance"),
 		Caption: "The same chart for every learner in turn: its lead with any 95% band in blue, and the envelope of chance in grey.",
 	}
 	y := chart.Axis{Label: "Lead", Whole: true, Include: extent(o.Curves, "lead", "lead_low", "lead_high")}
@@ -127,7 +140,7 @@ func (o overtaking) aheadFigure() Figure {
 	first := o.firstCurve()
 	chance := chart.Series{Name: "chance", Color: chart.Chance, X: frame.Floats(first, "round"), Y: frame.Floats(first, "ahead_chance")}
 	return Figure{
-		Name: "ahead", Title: "The share of " + o.who.plural() + " beaten, round by round", Data: o.curveData("ahead_share", "ahead_chance"),
+		Name: "ahead", Title: "The share of " + o.who.plural() + " beaten, round by round, " + o.manner(), Data: o.curveData("ahead_share", "ahead_chance"),
 		Caption: "A player counts as beaten at a round if the learner has more wins than losses by then. Random play beats just under half, " +
 			"since some games are level (grey line, exact). A learner has overtaken chance once its 95% band stays above 50%." + o.featuredNote(),
 		panels: single(chart.XY{
@@ -140,7 +153,7 @@ func (o overtaking) evidenceFigure() Figure {
 	alpha, last := o.Options.Alpha, slices.Max(frame.Floats(o.Curves, "round"))
 	chance := chart.Series{Name: "the most that luck gives", Color: chart.Chance, X: []float64{0, last}, Y: []float64{alpha, alpha}}
 	return Figure{
-		Name: "evidence", Title: "The share beaten beyond luck, round by round", Data: o.curveData("evidence_share"),
+		Name: "evidence", Title: "The share beaten beyond luck, round by round, " + o.manner(), Data: o.curveData("evidence_share"),
 		Caption: fmt.Sprintf("Being ahead is cheap. Here a player counts only once the learner's lead is so large that a learner with no edge "+
 			"would ever get there at most %s of the time, however long it played. These are Kaplan-Meier curves: a session that ends early "+
 			"counts for as long as it lasted. Bands are 95%% intervals.", general.of(100*alpha)+"%") + o.featuredNote(),

@@ -62,7 +62,7 @@ func (s Sheet) WritePNG(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	r.SetDPI(72) // so that a point is a pixel
+	r.SetDPI(64) // the raster renderer scales glyphs by DPI/64, so this makes a size a pixel
 	l.draw(&pen{r: r, scale: pngScale, raster: true})
 	return r.Save(w)
 }
