@@ -170,7 +170,7 @@ func (d description) timelineFigure() Figure {
 
 func (d description) groupFigure() Figure {
 	f := Figure{
-		Name: "group_entropy", Title: "Predictability by " + d.Options.By, Data: d.Groups.Entropy,
+		Name: "group-entropy", Title: "Predictability by " + d.Options.By, Data: d.Groups.Entropy,
 		Caption: "Each dot is how far a group's entropy falls below what chance gives, with its 95% interval. Further right is more predictable.",
 	}
 	for order, title := range []string{"Favouring a move", "Following the last move"} {

@@ -110,7 +110,7 @@ func (o overtaking) leadFigure() Figure {
 // eachLeadFigure gives every learner a small chart of its own.
 func (o overtaking) eachLeadFigure() Figure {
 	f := Figure{
-		Name: "lead_each", Title: "Each learner's lead, on one scale, " + o.manner(), Data: o.curveData("lead", "lead_chance"),
+		Name: "lead-each", Title: "Each learner's lead, on one scale, " + o.manner(), Data: o.curveData("lead", "lead_chance"),
 		Caption: "The same chart for every learner in turn: its lead with any 95% band in blue, and the envelope of chance in grey.",
 	}
 	y := chart.Axis{Label: "Lead", Whole: true, Include: extent(o.Curves, "lead", "lead_low", "lead_high")}
@@ -193,7 +193,7 @@ func (o overtaking) groupFigure() Figure {
 		shown = append(shown, last)
 	}
 	f := Figure{
-		Name: "group_edges", Title: "Edge by " + o.Options.By, Data: frame.Select(o.Groups, "group", "learner", "edge", "edge_low", "edge_high"),
+		Name: "group-edges", Title: "Edge by " + o.Options.By, Data: frame.Select(o.Groups, "group", "learner", "edge", "edge_low", "edge_high"),
 		Caption: "Each dot is an edge against one group, with its 95% interval. To the right of the line, the learner wins more than it loses.",
 	}
 	for _, s := range shown {

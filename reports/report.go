@@ -56,16 +56,16 @@ type Provenance struct {
 }
 
 // Include adds another report as a chapter of this one, ahead of the closing
-// method. The names of its tables and figures gain the prefix.
+// method. Its tables are renamed prefix_NAME, and its figures prefix-NAME.
 func (r *Report) Include(prefix string, other *Report) {
 	chapter := []Section{{Title: other.Title, Text: []string{strings.Join(other.Answer, " ")}, pageOnly: true}}
 	for _, s := range other.Sections {
 		s.minor, s.pageOnly, s.Tables, s.Figures = true, true, slices.Clone(s.Tables), slices.Clone(s.Figures)
 		for i := range s.Tables {
-			s.Tables[i].Name, s.Tables[i].main = prefix+s.Tables[i].Name, false
+			s.Tables[i].Name, s.Tables[i].main = prefix+"_"+s.Tables[i].Name, false
 		}
 		for i := range s.Figures {
-			s.Figures[i].Name = prefix + s.Figures[i].Name
+			s.Figures[i].Name = prefix + "-" + s.Figures[i].Name
 		}
 		chapter = append(chapter, s)
 	}

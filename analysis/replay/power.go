@@ -57,7 +57,7 @@ type powerBatch struct {
 // Run simulates the studies.
 func (p Power) Run(ctx context.Context) (*PowerResult, error) {
 	p.People, p.Rounds = slices.Compact(slices.Sorted(slices.Values(p.People))), slices.Compact(slices.Sorted(slices.Values(p.Rounds)))
-	if err := p.Check(); err != nil {
+	if err := p.Validate(); err != nil {
 		return nil, err
 	}
 	task := work.Start(ctx, "simulating studies", int64(p.Studies)*int64(slices.Max(p.People)))
@@ -83,8 +83,8 @@ func (p Power) Run(ctx context.Context) (*PowerResult, error) {
 // The bounds of a power analysis, which keep its memory small.
 const mostPowerSizes, mostPowerPeople, mostPowerStudies = 30, 100_000, 100_000
 
-// Check returns the error that Run would give for a setting out of range.
-func (p Power) Check() error {
+// Validate returns the error that Run would give for a setting out of range.
+func (p Power) Validate() error {
 	within := func(sizes []int, most int) bool {
 		return len(sizes) > 0 && len(sizes) <= mostPowerSizes && slices.Min(sizes) >= 1 && slices.Max(sizes) <= most
 	}

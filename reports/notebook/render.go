@@ -18,18 +18,8 @@ import (
 var (
 	//go:embed notebook.tmpl
 	templateText string
-	templates    = template.Must(template.New("").Parse(templateText))
+	render       = page.Renderer(templateText)
 )
-
-// render fills a template. Its data is ours and it writes to memory, so a
-// failure is a bug.
-func render(name string, data any) template.HTML {
-	var b strings.Builder
-	if err := templates.ExecuteTemplate(&b, name, data); err != nil {
-		panic("notebook: " + err.Error())
-	}
-	return template.HTML(b.String())
-}
 
 // RegisterFuncs tells goldmark how to write cells, values, links and images.
 func (d *document) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {

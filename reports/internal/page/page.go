@@ -55,6 +55,19 @@ func (p Page) Write(w io.Writer) error {
 	}{p, policy, template.CSS(style + p.Style), template.JS(script + p.Live)})
 }
 
+// Renderer parses a set of templates, and returns a function that fills one.
+// Its data is ours and it writes to memory, so a failure is a bug.
+func Renderer(text string) func(name string, data any) template.HTML {
+	templates := template.Must(template.New("").Parse(text))
+	return func(name string, data any) template.HTML {
+		var b strings.Builder
+		if err := templates.ExecuteTemplate(&b, name, data); err != nil {
+			panic("page: " + err.Error())
+		}
+		return template.HTML(b.String())
+	}
+}
+
 var styledStart = `<div class="rpslab"><style>` + style + `</style>`
 
 const styledEnd = `</div>`

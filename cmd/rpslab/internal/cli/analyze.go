@@ -25,7 +25,7 @@ runs, lagged correlation and entropy, each beside what chance gives.
 Tables: summary, moves, shifts, runs, lags, transitions, entropy, timeline,
 sessions; with --by, overall and comparisons; and only when named,
 session_lags and session_entropy.
-Figures: shifts, runs, lags, transitions, entropy, timeline, group_entropy.`,
+Figures: shifts, runs, lags, transitions, entropy, timeline, group-entropy.`,
 		Example: `  rpslab analyze study.csv
   rpslab analyze study.csv --by condition
   rpslab analyze study.csv --format csv --table session_lags > lags.csv

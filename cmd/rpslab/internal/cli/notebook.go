@@ -15,8 +15,6 @@ import (
 	"github.com/rpslab/rpslab/reports/notebook"
 )
 
-func init() { pending = append(pending, (*app).notebookCommand) }
-
 func (a *app) notebookCommand() *cobra.Command {
 	var (
 		s     = session{app: a, said: map[string]bool{}}

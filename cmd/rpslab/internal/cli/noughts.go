@@ -46,9 +46,6 @@ Figures: noughts-totals, noughts-record, noughts-mistakes; else noughts-board.`,
 			case err != nil:
 				return nil, err
 			case play:
-				if err := a.checkOutput(out.file, out.force); err != nil {
-					return nil, err
-				}
 				side, err := noughtsOpener(board, first, cmd.Flags().Changed("first"))
 				if err != nil {
 					return nil, err

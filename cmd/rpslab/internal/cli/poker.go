@@ -39,9 +39,6 @@ Figures: poker-winnings, poker-bankroll, poker-pairings.`,
 			if err := opts.Validate(); err != nil {
 				return nil, usageError{err}
 			}
-			if err := a.checkOutput(out.file, out.force); err != nil {
-				return nil, err
-			}
 			result, err := poker.Run(cmd.Context(), opts)
 			if err != nil {
 				return nil, err

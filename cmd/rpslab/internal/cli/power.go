@@ -35,7 +35,7 @@ Tables: power, grid, needed. Figure: power.`,
 			if plan.Learner, err = a.spec(opponent); err != nil {
 				return nil, err
 			}
-			if err := plan.Check(); err != nil {
+			if err := plan.Validate(); err != nil {
 				return nil, usageError{err}
 			}
 			res, err := plan.Run(cmd.Context())

@@ -32,7 +32,7 @@ usually scores more here than it would across the table.
 
 Tables: learners, differences, curves, trust, attrition; with --by, overall
 and comparisons; and only when named, sessions and rounds.
-Figures: lead, ahead, evidence, trust, group_edges.`,
+Figures: lead, lead-each, ahead, evidence, trust, group-edges.`,
 		Example: `  rpslab replay study.csv
   rpslab replay study.csv --learner slow-learner --learner window:size=10
   rpslab replay study.csv --learner slow-learner --format csv --table sessions

@@ -26,9 +26,9 @@ func (a *app) reportCommand() *cobra.Command {
 players and why: all of replay, analyze and fit, with figures, the method and
 provenance. It opens with the answer for the first learner.
 
-Tables and figures: those of replay and analyze, and those of fit with "fit_"
-before their names. The table "sessions" joins analyze's to the first learner's
-scores. With --by, analyze's comparisons are "analysis_comparisons".`,
+Tables and figures: those of replay and analyze, and those of fit behind "fit_"
+(tables) or "fit-" (figures). The table "sessions" joins analyze's to the first
+learner's scores. With --by, analyze's comparisons are "analysis_comparisons".`,
 		Example: `  rpslab report study.csv -o report.html
   rpslab report class/ --by opponent -o class.html
   rpslab report study.csv --learner fast-learner --at 100 -o fast.html
@@ -51,7 +51,7 @@ scores. With --by, analyze's comparisons are "analysis_comparisons".`,
 				return nil, err
 			}
 			r := reports.Study(data, described, replayed)
-			r.Include("fit_", reports.Fit(sample, fitted))
+			r.Include("fit", reports.Fit(sample, fitted))
 			return r, nil
 		}),
 	}

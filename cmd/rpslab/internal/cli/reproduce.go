@@ -64,9 +64,6 @@ Tables: claims, scoreboard, evidence, recovery (formula-changes), cycles
 					return nil, err
 				}
 			}
-			if err := a.checkOutput(out.file, out.force); err != nil {
-				return nil, err
-			}
 			result, err := claims.Run(cmd.Context(), data, opts)
 			if err != nil {
 				return nil, err

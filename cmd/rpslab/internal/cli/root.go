@@ -61,7 +61,7 @@ predictable is this player, and how soon does a learner beat them?`,
 	root.AddCommand(
 		a.reproduceCommand(), a.noughtsCommand(), a.pokerCommand(),
 		a.playCommand(), a.serveCommand(), a.simulateCommand(),
-		a.analyzeCommand(), a.replayCommand(), a.reportCommand(), a.fitCommand(), a.powerCommand(),
+		a.analyzeCommand(), a.replayCommand(), a.reportCommand(), a.fitCommand(), a.powerCommand(), a.notebookCommand(),
 		a.tournamentCommand(), a.listCommand(),
 	)
 	for _, command := range pending {

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/rpslab/rpslab/internal/program"
 	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/learner"
 	"github.com/rpslab/rpslab/learner/players"
@@ -42,6 +43,7 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	context.AfterFunc(ctx, program.Interrupt)
 
 	// A closed pipe becomes an error, so that a command cleans up before it ends.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

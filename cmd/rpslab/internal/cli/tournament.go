@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -14,7 +13,6 @@ import (
 	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/internal/match"
-	"github.com/rpslab/rpslab/internal/program"
 	"github.com/rpslab/rpslab/learner"
 	"github.com/rpslab/rpslab/reports"
 )
@@ -68,10 +66,6 @@ Figures: returns, crosstable.`,
 			if err := t.Validate(); err != nil {
 				return nil, usageError{err}
 			}
-			if err := a.checkOutput(out.file, out.force); err != nil {
-				return nil, err
-			}
-			defer context.AfterFunc(cmd.Context(), program.Interrupt)()
 			result, err := t.Run(cmd.Context())
 			if err != nil {
 				return nil, err

@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rpslab/rpslab/internal/testenv"
+	"github.com/rpslab/rpslab/learner/players"
+)
+
+var releaseNames = flag.Bool("release", false, "add new public names to testdata/released.txt")
+
+// A surface is the names that programs may rely on, under headings.
+type surface map[string][]string
+
+func (s surface) add(heading string, names ...string) {
+	s[heading] = slices.Compact(slices.Sorted(slices.Values(append(s[heading], names...))))
+}
+
+// TestReleasedNamesStay keeps the promise that a program written against one
+// release works with the next. A name enters the list on purpose, and never leaves.
+func TestReleasedNamesStay(t *testing.T) {
+	const path = "testdata/released.txt"
+	released := surface{}
+	for line := range strings.Lines(string(testenv.Must(os.ReadFile(path)))) {
+		heading, names, _ := strings.Cut(line, ":")
+		released.add(heading, strings.Fields(names)...)
+	}
+	now := surface{}
+	now.addCommands((&app{registry: players.Registry()}).root())
+	for _, e := range players.Registry().Entries() {
+		now.add("spec "+e.Name, e.Name)
+		for _, p := range e.Params {
+			now.add("spec "+e.Name, p.Name+"=")
+		}
+	}
+	now.addTables(t)
+	now.addGoNames(t)
+
+	for heading, names := range released {
+		if gone := without(names, now[heading]); len(gone) > 0 {
+			t.Errorf("%s has lost %v, which programs may rely on", heading, gone)
+		}
+	}
+	var list strings.Builder
+	for _, heading := range slices.Sorted(maps.Keys(now)) {
+		if added := without(now[heading], released[heading]); len(added) > 0 && !*releaseNames {
+			t.Errorf("%s has gained %v: if that is for ever, run this test with -release", heading, added)
+		}
+		fmt.Fprintf(&list, "%s: %s\n", heading, strings.Join(now[heading], " "))
+	}
+	if *releaseNames && !t.Failed() {
+		if err := os.WriteFile(path, []byte(list.String()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func without(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+}
+
+func (s surface) addCommands(cmd *cobra.Command) {
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if s.add("flags of "+cmd.CommandPath(), "--"+f.Name); f.Shorthand != "" {
+			s.add("flags of "+cmd.CommandPath(), "-"+f.Shorthand)
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		s.addCommands(sub)
+	}
+}
+
+func (s surface) addTables(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log.csv")
+	run := func(line string) []byte {
+		var stdout, stderr bytes.Buffer
+		args := strings.Fields(line)
+		if i := slices.Index(args, "LOG"); i >= 0 {
+			args[i] = log
+		}
+		if Run(t.Context(), args, nil, &stdout, &stderr) != exitOK {
+			t.Fatalf("%s: %s", line, &stderr)
+		}
+		return stdout.Bytes()
+	}
+	run("simulate --player markov --player biased --sessions 2 --rounds 40 --stakes rising -o LOG")
+	for _, line := range []string{
+		"list", "datasets", "import LOG --dry-run", "noughts", "noughts O../.X./..O", "poker --hands 5 --seeds 2",
+		"analyze LOG", "analyze LOG --by player", "analyze LOG --table session_lags --table session_entropy",
+		"replay LOG --learner committee --learner window", "replay LOG --by player", "replay LOG --table sessions --table rounds",
+		"fit LOG --by player", "fit LOG --table all_parameters", "report LOG --by player -o -",
+		"power --people 2 --rounds 50 --studies 20", "reproduce --claim can-be-fooled -o -",
+		"tournament --learner random --learner window --matches 2 --rounds 9", "tournament --learner random --against window --rounds 9 --table matches",
+	} {
+		var result struct{ Tables map[string][]map[string]any }
+		if err := json.Unmarshal(run(line+" --format json"), &result); err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		for table, rows := range result.Tables {
+			if len(rows) > 0 {
+				s.add("columns of "+strings.Fields(line)[0]+" "+table, slices.Collect(maps.Keys(rows[0]))...)
+			}
+		}
+	}
+}
+
+func (s surface) addGoNames(t *testing.T) {
+	root := testenv.Root(t)
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() && slices.Contains([]string{"internal", "cmd", "testdata", ".ci", ".git"}, d.Name()) {
+			return fs.SkipDir
+		}
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(root, path), nil, 0)
+		if err == nil && ast.FileExports(file) {
+			s.add("package "+filepath.ToSlash(filepath.Dir(path)), exportedNames(file)...)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// exportedNames lists a file that is already trimmed to its exports.
+func exportedNames(file *ast.File) (names []string) {
+	owner := ""
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			if owner = ""; n.Recv != nil {
+				receiver := n.Recv.List[0].Type
+				if pointer, ok := receiver.(*ast.StarExpr); ok {
+					receiver = pointer.X
+				}
+				owner = fmt.Sprint(receiver, ".")
+			}
+			if owner == "" || ast.IsExported(owner) {
+				names = append(names, owner+n.Name.Name)
+			}
+			return false
+		case *ast.TypeSpec:
+			names, owner = append(names, n.Name.Name), n.Name.Name+"."
+		case *ast.ValueSpec:
+			for _, name := range n.Names {
+				names = append(names, name.Name)
+			}
+			return false
+		case *ast.Field:
+			for _, name := range n.Names {
+				names = append(names, owner+name.Name)
+			}
+			return false
+		case *ast.FuncType:
+			return false
+		}
+		return true
+	})
+	return names
+}
