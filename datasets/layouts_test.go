@@ -156,6 +156,7 @@ func TestOtherLayouts(t *testing.T) {
 		{name: "a move per line", log: "r / - / p / s", want: "log: r- -- p- s-"},
 		{name: "a session per column", log: "Ann,Bo / r,p / s,p / r,", opts: options{Layout: "session-per-column"}, want: "Ann: r- s- r- | Bo: p- p-"},
 		{name: "one-hot sides", log: "ai_r,ai_p,ai_s,my_r,my_p,my_s / TRUE,FALSE,FALSE,FALSE,TRUE,FALSE / FALSE,FALSE,TRUE,FALSE,FALSE,FALSE", want: "log: pr -s"},
+		{name: "a one-hot header alone", log: "day,rock,scissors,paper", says: "only a header"},
 		{name: "two ticks", log: "rock,paper,scissors / 1,0,0 / 0,1,0 / 1,1,0", says: "log.csv:4"},
 		{name: "counts are not ticks", log: "day,rock,paper,scissors / 1,5,7,9 / 2,3,8,4", says: "no moves found"},
 		{name: "labelled cells", log: "Round: 1, Computer: rock, Player: paper / Round: 2, Computer: paper, Player: paper", want: "log: pr pp"},

@@ -45,7 +45,7 @@ func kindOf(cell string, coding *vocab.Coding) (k kind) {
 // holds from the later rows, and looks above the data for a row that breaks
 // the pattern.
 func findTop(rows []openingRow, coding *vocab.Coding) top {
-	if len(rows) == 0 || IsNative(rows[0].cells) {
+	if len(rows) == 0 || IsNative(rows[0].cells) || len(rows) == 1 && namesTheGame(rows[0].cells) {
 		return below(rows, 0)
 	}
 	kinds := columnKinds(rows[len(rows)/2:], coding)
@@ -58,7 +58,7 @@ func findTop(rows []openingRow, coding *vocab.Coding) top {
 			return top{header: rows[i-2].cells, titles: i - 2, data: i + 1}
 		}
 		if fit.isData() && !numbered {
-			if data = min(data, i); i > 0 || !namesTheGame(row.cells, coding) {
+			if data = min(data, i); i > 0 || !namesTheGame(row.cells) {
 				break
 			}
 			continue
@@ -210,12 +210,9 @@ func countsUp(cells []string) bool {
 	return true
 }
 
-// namesTheGame reports whether a row may be the title "Rock, Paper, Scissors".
-func namesTheGame(cells []string, coding *vocab.Coding) bool {
-	if len(cells) < 3 {
-		return false
-	}
-	first, _ := coding.Move(cells[0])
-	second, _ := coding.Move(cells[1])
-	return first != second && len(cells[1]) > 1 && vocab.NamesMove(cells[2])
+// namesTheGame reports whether a row spells out each move once, as the title
+// "Rock, Paper, Scissors" and a one-hot header do.
+func namesTheGame(cells []string) bool {
+	moves := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !vocab.NamesMove(cell) })
+	return len(moves) == 3 && moves[0] != moves[1] && moves[1] != moves[2] && moves[0] != moves[2]
 }

@@ -82,7 +82,7 @@ func Bool(cell string) (value, known bool) {
 	if Missing(cell) {
 		return false, true
 	}
-	if x, isNumber := Number(cell); isNumber {
+	if x, isNumber := Number(fold(cell)); isNumber {
 		return x == 1, x == 1 || x == 0
 	}
 	value, known = truth[fold(cell)]
