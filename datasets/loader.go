@@ -41,7 +41,7 @@ type namedLog struct {
 func (n namedLog) name() string { return (&table.Table{Source: n.file, Part: n.part}).Name() }
 
 func newLoader(ctx context.Context, opts Options) (*loader, error) {
-	if err := opts.Check(); err != nil {
+	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
 	return &loader{ctx: ctx, opts: opts, spare: spareBlocks(), layout: layout.Options{

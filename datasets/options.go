@@ -43,9 +43,9 @@ type Options struct {
 // Layouts lists the values that [Options.Layout] may have.
 func Layouts() []string { return slices.Clone(layout.Names) }
 
-// Check reports a fault in the options themselves, such as an unknown role.
+// Validate reports a fault in the options themselves, such as an unknown role.
 // Reading checks them too.
-func (o Options) Check() error {
+func (o Options) Validate() error {
 	for _, role := range slices.Sorted(maps.Keys(o.Columns)) {
 		if !slices.Contains(layout.Roles, role) {
 			return text.Unknown("role", role, layout.Roles)

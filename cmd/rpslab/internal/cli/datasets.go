@@ -12,8 +12,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).datasetsCommand) }
-
 func (a *app) datasetsCommand() *cobra.Command {
 	var out outputFlags
 	cmd := &cobra.Command{

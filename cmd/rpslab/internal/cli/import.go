@@ -10,8 +10,6 @@ import (
 	"github.com/rpslab/rpslab/reports"
 )
 
-func init() { pending = append(pending, (*app).importCommand) }
-
 func (a *app) importCommand() *cobra.Command {
 	var (
 		logs   logFlags

@@ -40,7 +40,7 @@ func (l *logFlags) add(cmd *cobra.Command) {
 			if err := set(v); err != nil {
 				return err
 			}
-			return o.Check()
+			return o.Validate()
 		}}, name, usage)
 	}
 	add("column", "ROLE=NAME", "the log's column for session, round, player_move, opponent_move, player or rt_ms; repeatable", l.setColumn)

@@ -17,8 +17,6 @@ const (
 	groupOther   = "other"
 )
 
-var pending []func(*app) *cobra.Command
-
 func (a *app) root() *cobra.Command {
 	var workers int
 	root := &cobra.Command{
@@ -60,13 +58,10 @@ predictable is this player, and how soon does a learner beat them?`,
 	root.SetCompletionCommandGroupID(groupOther)
 	root.AddCommand(
 		a.reproduceCommand(), a.noughtsCommand(), a.pokerCommand(),
-		a.playCommand(), a.serveCommand(), a.simulateCommand(),
+		a.playCommand(), a.serveCommand(), a.simulateCommand(), a.importCommand(), a.datasetsCommand(),
 		a.analyzeCommand(), a.replayCommand(), a.reportCommand(), a.fitCommand(), a.powerCommand(), a.notebookCommand(),
 		a.tournamentCommand(), a.listCommand(),
 	)
-	for _, command := range pending {
-		root.AddCommand(command(a))
-	}
 	return root
 }
 
