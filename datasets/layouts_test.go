@@ -34,6 +34,14 @@ func TestSides(t *testing.T) {
 		{name: "digits that may be a side", log: "choice,Bob / 1,2 / 2,3 / 3,1", opts: options{Moves: digits}, want: "log: r- p- s-", says: "--column opponent_move=Bob"},
 		{name: "labels before the moves", log: "Computer played rock and Player played paper / Computer played paper and Player played scissors", want: "log: pr sp"},
 		{name: "sentences", log: "Computer chose rock, you chose paper. You win! / Computer chose paper, you chose paper. A tie.", want: "log: pr pp"},
+		{name: "a guess that is the move", log: "name,round,house,guess / a,1,paper,rock / a,2,rock,rock", want: "a: rp rr"},
+		{name: "two guesses", log: "computer_guess,user_guess / paper,rock", want: "log: rp"},
+		{name: "a guess in digits", log: "guess,computer / 1,2 / 2,3 / 3,1", says: "--moves rock=1"},
+		{name: "a guess beside both moves", log: "guess,Ann,Bob / paper,rock,scissors", want: "log: rs"},
+		{name: "a guess beside one's own move", log: "guess,choice / paper,rock", want: "log: r-", says: "--column opponent_move=guess"},
+		{name: "a response", log: "stimulus,response / paper,rock", want: "log: rp", says: `"response" because of its name`},
+		{name: "a plain choice", log: "stooge_choice,choice / paper,rock", want: "log: rp"},
+		{name: "two unknown choices", log: "ann_choice,bob_choice / paper,rock", want: "log: pr", says: "comes first"},
 		{name: "unknown column", log: "me,bot / r,p", opts: options{Columns: columns{"player_move": "mee"}}, says: `did you mean "me"`},
 	})
 }
@@ -86,6 +94,17 @@ func TestSessionsAndRounds(t *testing.T) {
 		{name: "unknown names", log: "kdo,kolo,tah / a,1,r / a,2,p / a,3,p / b,1,s / b,2,r", want: "a: r- p- p- | b: s- r-"},
 		{name: "ids without a header", log: "a,r,p / a,p,p / a,s,p / b,r,r / b,s,r / b,s,s", want: "a: rp pp sp | b: rr sr ss"},
 		{name: "a possible id", log: "kdo,move / a,r / a,p / a,p / b,s / b,r / b,r", want: "log: r- p- p- s- r- r-", says: "--column session=kdo"},
+		{name: "a possible id, interleaved", log: "kdo,move / a,r / b,p / a,p / b,s / a,r / b,r", want: "log: r- p- p- s- r- r-", says: "--column session=kdo"},
+		{name: "a possible id beside a game", log: "kdo,game,move / a,1,r / a,1,p / a,1,p / b,1,s / b,1,r / b,1,r", want: "1: r- p- p- s- r- r-", says: "--column player=kdo"},
+		{name: "a form", log: "Email Address,Your move / a@x,r / b@x,p / a@x,p / a@x,s / b@x,s", opts: options{Layout: "row-per-round"}, want: "a@x: r- p- s- | b@x: p- s-"},
+		{name: "two who take turns at a form", log: "E-mail,move / a,r / b,p / a,p / b,s", want: "a: rp ps | b: pr sp", says: "if they did not meet, add --layout row-per-round"},
+		{name: "two names", log: "First name,Last name,me,bot / Ann,Lee,r,p / Ann,Fox,p,p / Bo,Lee,s,p", want: "Ann Lee: rp | Ann Fox: pp | Bo Lee: sp", keeps: "player=Ann Lee"},
+		{name: "name and surname", log: "name,surname,me,bot / Ann,Lee,r,p / Ann,Fox,p,p", want: "Ann Lee: rp | Ann Fox: pp"},
+		{name: "an id beside names", log: "subject,surname,me,bot / 1,Lee,r,p / 2,Lee,p,p", want: "1: rp | 2: pp"},
+		{name: "pupils", log: "Pupil,Game,Round,me,bot / a,1,1,r,p / a,1,2,r,r / b,1,1,s,p / b,1,2,p,p", want: "a: rp rr | b: sp pp", keeps: "player=a"},
+		{name: "PsychoPy's repeats", log: "loop.thisRepN,loop.thisTrialN,loop.thisN,resp.keys,participant / 0,0,0,r,a / 0,1,1,p,a / 1,0,2,s,a / 1,1,3,s,a", want: "a: r- p- s- s-"},
+		{name: "a count within blocks", log: "trial_in_block,trial,move / 1,1,r / 2,2,p / 1,3,s / 2,4,s", want: "log: r- p- s- s-"},
+		{name: "a count over everyone", log: "subject,round,trial,me,bot / a,1,1,r,r / a,2,2,p,r / b,1,3,s,r / b,2,4,s,r", want: "a: rr pr | b: sr sr"},
 		{name: "merged cells", log: "subject,trial,move / a,1,r / ,2,p / b,1,s / ,2,r", want: "a: r- p- | b: s- r-", says: "Carried ids down"},
 		{name: "a missing id", log: "subject,trial,move / a,1,r / a,2,p / ,3,s", says: "log.csv:4"},
 		{name: "totals", log: "trial,me,bot / 1,r,p / 2,p,s / Total,2,2", want: "log: rp ps", says: "1 row of totals"},
@@ -97,6 +116,25 @@ func TestSessionsAndRounds(t *testing.T) {
 		{name: "where by role", log: "subject,move / a,r / b,p", opts: options{Where: where{"session": {"b"}}}, want: "b: p-"},
 		{name: "where matches nothing", log: "cond,move / a,r / b,p", opts: options{Where: where{"cond": {"c"}}}, says: `holds "a" and "b"`},
 		{name: "where on no column", log: "cond,move / a,r", opts: options{Where: where{"cnd": {"a"}}}, says: `did you mean "cond"`},
+	})
+}
+
+func TestOrderOfTime(t *testing.T) {
+	const newest = "created_at,move / 2024-01-01T10:00:03Z,r / 2024-01-01T10:00:02Z,p / 2024-01-01T10:00:02Z,s"
+	checkLogs(t, []logCase{
+		{name: "newest first", log: newest, want: "log: s- p- r-", says: "Sorted the rounds of 1 session oldest first"},
+		{name: "kept by flag", log: newest, opts: options{Columns: columns{"timestamp": ""}}, want: "log: r- p- s-"},
+		{name: "native", log: nativeHeader + ",timestamp / a,,rock,,2024-01-01T10:00:03Z / a,,paper,,2024-01-01T10:00:02Z / ", want: "a: p- r-"},
+		{name: "Unix time", log: "user,ts,me,bot / a,1714557603,r,r / b,1714557602,p,r / a,1714557601,s,r", want: "a: sr rr | b: pr"},
+		{name: "shuffled", log: "when,move / 2024-01-01 10:02,r / 2024-01-01 10:03,p / ,p / 2024-01-01 9:59,s", want: "log: s- r- p- p-"},
+		{name: "day first", log: "date,move / 1/2/2024 0:00:01,r / 31/1/2024 23:59:58,p", want: "log: p- r-"},
+		{name: "in order one way", log: "date,move / 2/1/2024 9:00,r / 1/2/2024 9:00,p", want: "log: r- p-"},
+		{name: "two orders", log: "date,move / 2/1/2024,r / 3/3/2024,p / 1/2/2024,s", says: "--column timestamp="},
+		{name: "times of day", log: "time,move / 10:00:04,r / 10:00:03,p / 10:00:02,s / 10:00:01,s", want: "log: s- s- p- r-"},
+		{name: "midnight", log: "time,move / 23:59:58,r / 23:59:59,p / 00:00:01,s", want: "log: r- p- s-"},
+		{name: "a countdown", log: "time_left,move / 00:00:04,r / 00:00:03,p / 00:00:02,s / 00:00:01,s", want: "log: r- p- s- s-"},
+		{name: "serial numbers", log: "id,move / 14,r / 13,p / 11,s / 10,s", want: "log: s- s- p- r-"},
+		{name: "rounds come first", log: "round,timestamp,move / 1,1714557603,r / 2,1714557601,p", want: "log: r- p-"},
 	})
 }
 

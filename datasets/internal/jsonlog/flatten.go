@@ -123,7 +123,7 @@ func keyColumn(fields []field) string {
 // session under its id, or just some of its fields.
 func (f *flattener) spread(v *value, fields []field, lists []*value) error {
 	moves := slices.DeleteFunc(slices.Clone(lists), func(l *value) bool {
-		return !f.hasMoves(l) && !vocab.ParseHeading(l.key).Only(vocab.Move, vocab.Sides) || vocab.ParseHeading(l.key).Has(vocab.Derived) && len(fields) > 2
+		return !f.hasMoves(l) && !vocab.ParseHeading(l.key).Only(vocab.Move, vocab.Sides) || vocab.ParseHeading(l.key).Has(vocab.Derived|vocab.Guess) && len(fields) > 2
 	})
 	sided := slices.ContainsFunc(moves, func(l *value) bool { return vocab.ParseHeading(l.key).Familiar() })
 	even := !slices.ContainsFunc(moves, func(l *value) bool { return len(l.members) != len(moves[0].members) })

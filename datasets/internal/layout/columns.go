@@ -73,6 +73,9 @@ func (r *reader) heading(c *table.Column) vocab.Heading {
 		if h = vocab.ParseHeading(c.Name); r.t.Headless && strings.HasPrefix(c.Name, unnamed) {
 			h = vocab.Heading{Senses: vocab.Unknown}
 		}
+		if r.guessIsMove && h.Has(vocab.Guess) {
+			h.Senses = h.Senses&^vocab.Guess | vocab.Move
+		}
 		r.headings[c] = h
 	}
 	return h

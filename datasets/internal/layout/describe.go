@@ -6,6 +6,7 @@ import (
 
 	"github.com/rpslab/rpslab/datasets/internal/table"
 	"github.com/rpslab/rpslab/datasets/internal/vocab"
+	"github.com/rpslab/rpslab/internal/match"
 )
 
 const nativeReading = "a native log"
@@ -30,6 +31,8 @@ func (r *reader) describe() string {
 		parts = append(parts, "moves as "+r.coding)
 	}
 	switch {
+	case r.clock != nil:
+		parts = append(parts, "rounds in the order of "+quoted(r.clock))
 	case r.round == nil:
 		parts = append(parts, "rounds in the order of the rows")
 	case r.fromZero:
@@ -52,10 +55,12 @@ func (r *reader) describeSides() string {
 	switch {
 	case r.partner != nil && slices.ContainsFunc(r.runs, r.byProgram):
 		return "moves in " + source + ", with the programs that " + quoted(r.bots) + " marks as the opponents"
+	case r.partner != nil && r.Layout == "" && r.round == nil && len(r.key) == 1 && len(r.oneShot) == 0 && r.opponent == nil:
+		return "moves in " + source + ", with each player as the other's opponent (if they did not meet, add --layout " + perRound + ")"
 	case r.partner != nil:
 		return "moves in " + source + ", with each player as the other's opponent"
 	case r.theirs == nil:
-		others := slices.DeleteFunc(r.spare(func(h vocab.Heading) bool { return !h.Has(notMoves) }), func(c *table.Column) bool { return !r.holdsMoves(c) })
+		others := slices.DeleteFunc(r.spare(func(h vocab.Heading) bool { return !h.Has(notMoves &^ vocab.Guess) }), func(c *table.Column) bool { return !r.holdsMoves(c) })
 		if _, refused := r.Columns[theirsRole]; len(others) == 1 && !refused {
 			return "moves in " + source + ", and no opponent (if " + quoted(others...) + " is one, add " + columnFlag(theirsRole, others...) + ")"
 		}
@@ -63,7 +68,11 @@ func (r *reader) describeSides() string {
 	case r.origin != "" && r.layout != oneHotColumns:
 		return "moves in " + source + ", taking the first as the player's and the second as the opponent's"
 	case r.byOrder:
-		return "the player is " + quoted(r.mine) + " because it comes first, and the opponent " + quoted(r.theirs) +
+		why := " because it comes first"
+		if r.byName {
+			why = " because of its name"
+		}
+		return "the player is " + quoted(r.mine) + why + ", and the opponent " + quoted(r.theirs) +
 			" (to swap them, add " + columnFlag(mineRole, r.theirs) + ")"
 	}
 	return "the player is " + quoted(r.mine) + " and the opponent " + quoted(r.theirs)
@@ -72,6 +81,11 @@ func (r *reader) describeSides() string {
 func (r *reader) describeSessions() string {
 	switch {
 	case len(r.key) > 0:
+		if _, named := r.Columns[sessionRole]; !named && r.person == nil && (r.round == nil || r.restarts) {
+			if c := r.possibleID(); c != nil {
+				return "sessions by " + quoted(r.key...) + " (if " + quoted(c) + " names people, add " + columnFlag(match.PlayerColumn, c) + ")"
+			}
+		}
 		return "sessions by " + quoted(r.key...)
 	case r.layout == perLine || r.layout == perPerson:
 		return "sessions numbered in order"
@@ -80,11 +94,8 @@ func (r *reader) describeSessions() string {
 	case r.restarts:
 		return "a new session after each dividing line or in each list"
 	}
-	marks := slices.DeleteFunc(r.spare(func(h vocab.Heading) bool { return !h.Has(notMoves | vocab.Move) }), func(c *table.Column) bool {
-		return len(c.Values) <= 2 || !r.comesInRuns(c)
-	})
-	if len(marks) > 0 {
-		return "one session to a file (if " + quoted(marks[0]) + " marks sessions, add " + columnFlag(sessionRole, marks[0]) + ")"
+	if c := r.possibleID(); c != nil {
+		return "one session to a file (if " + quoted(c) + " marks sessions, add " + columnFlag(sessionRole, c) + ")"
 	}
 	return "one session to a file"
 }

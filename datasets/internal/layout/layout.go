@@ -80,10 +80,11 @@ type reader struct {
 	layout  string
 	remarks table.Remarks
 
-	headings map[*table.Column]vocab.Heading
-	aliases  map[string]*table.Column // for columns that reshaping has merged
-	coding   string                   // how moves are written, in words
-	origin   string                   // the columns behind reshaped moves, in words
+	guessIsMove bool // a column called "guess" holds a side's moves
+	headings    map[*table.Column]vocab.Heading
+	aliases     map[string]*table.Column // for columns that reshaping has merged
+	coding      string                   // how moves are written, in words
+	origin      string                   // the columns behind reshaped moves, in words
 	roles
 	rows
 }
@@ -122,7 +123,7 @@ func (r *reader) read(ctx context.Context, where map[string][]string) (*Log, err
 		return err
 	}
 	for _, step := range []func() error{
-		r.checkColumns, r.reshape, r.findRoles, r.readMoves, r.readRounds, r.checkOverlong,
+		r.checkColumns, r.settleGuesses, r.reshape, r.findRoles, r.readMoves, r.readRounds, r.checkOverlong,
 		r.findTracks, r.findRuns, r.findOpponents, choose,
 	} {
 		if err := ctx.Err(); err != nil {

@@ -14,7 +14,9 @@ import (
 type roles struct {
 	mine, theirs *table.Column // the moves
 	byOrder      bool          // their names did not tell them apart
+	byName       bool          // but the second is named like a response
 	round        *table.Column
+	clock        *table.Column   // without a round, what the rows were sorted by
 	games        []*table.Column // together they name a game
 	person       *table.Column
 	opponent     *table.Column
@@ -43,7 +45,7 @@ func (r *reader) findRoles() error {
 		r.round = r.choose(roundRole, func() *table.Column { return cmp.Or(r.namedRound(), r.countingColumn()) })
 	}
 	r.findBots()
-	r.person = r.choose(match.PlayerColumn, func() *table.Column { return r.idColumn(true) })
+	r.person = r.choose(match.PlayerColumn, r.personColumn)
 	r.opponent = r.choose(match.OpponentColumn, func() *table.Column { return r.idColumn(false) })
 	if _, set := r.Columns[sessionRole]; set {
 		r.games, _ = r.given(sessionRole)
@@ -75,11 +77,13 @@ func (r *reader) spare(named func(vocab.Heading) bool) []*table.Column {
 func (r *reader) isMine(h vocab.Heading) bool { return h.Side() > 0 == (r.sideOf(r.mine) > 0) }
 
 // namedRound returns the column that is named for the round. Of several, such
-// as a round and a trial, it takes the one that changes most often.
+// as a round and a trial, it takes the one that changes most often, and then
+// the one that starts again least often within a person's game.
 func (r *reader) namedRound() *table.Column {
 	found := r.spare(func(h vocab.Heading) bool {
 		return h.Only(vocab.Round, vocab.Count|vocab.ID|vocab.Game|vocab.Block) ||
-			h.Only(vocab.Round, vocab.Count|vocab.Unknown) && h.Has(vocab.Count) && len(h.Words) > 2
+			h.Only(vocab.Round, vocab.Count|vocab.Unknown) && h.Has(vocab.Count) && len(h.Words) > 2 ||
+			len(h.Words) > 1 && slices.Equal(h.Words[len(h.Words)-2:], []string{"this", "n"}) // PsychoPy's count over all repeats
 	})
 	found = slices.DeleteFunc(found, func(c *table.Column) bool {
 		values := sample(c)
@@ -96,7 +100,26 @@ func (r *reader) namedRound() *table.Column {
 		}
 		return n
 	}
-	return slices.MaxFunc(found, func(a, b *table.Column) int { return cmp.Compare(changes(a), changes(b)) })
+	ids := r.spare(func(h vocab.Heading) bool { return h.Only(vocab.Person|vocab.Game|vocab.ID, vocab.Count) })
+	ids = slices.DeleteFunc(ids, func(c *table.Column) bool { return len(c.Values) > r.t.Rows })
+	restarts := func(c *table.Column) (n int) {
+		last, lastRow := -1, 0
+		for row := range r.t.Rows {
+			if number, ok := roundNumber(c.At(row)); ok {
+				if number < last && !slices.ContainsFunc(ids, func(id *table.Column) bool { return id.At(row) != id.At(lastRow) }) {
+					n++
+				}
+				last, lastRow = number, row
+			}
+		}
+		return n
+	}
+	return slices.MaxFunc(found, func(a, b *table.Column) int {
+		if by := cmp.Compare(changes(a), changes(b)); by != 0 {
+			return by
+		}
+		return cmp.Compare(restarts(b), restarts(a))
+	})
 }
 
 // countingColumn returns a column, whatever its name, that counts up from 0 or

@@ -39,12 +39,15 @@ func (r *reader) findRuns() error {
 					r.remark("Started # within an id, where the rounds begin again", "new session", 1, int(first))
 				}
 			}
-			rows, err := r.ordered(rows)
-			if err != nil {
-				return err
-			}
 			r.runs = append(r.runs, run{rows, part, first})
 		}
+	}
+	err := r.orderByTime(r.runs)
+	for i := 0; i < len(r.runs) && err == nil; i++ {
+		r.runs[i].rows, err = r.ordered(r.runs[i].rows)
+	}
+	if err != nil {
+		return err
 	}
 	slices.SortFunc(r.runs, func(a, b run) int { return cmp.Compare(a.first, b.first) })
 	return nil

@@ -39,7 +39,7 @@ func (r *reader) sequenceColumns() []*table.Column {
 			return true
 		}
 		other := r.Coding.HasDigits() && h.Has(vocab.ID|vocab.Count|vocab.Round) && !h.Has(vocab.Move)
-		return !h.Has(notMoves&^vocab.Derived) && !other && !r.hasOtherRole(c) && (mine == nil || !theirsSet) && r.holdsSeveral(c)
+		return !h.Has(notMoves&^(vocab.Derived|vocab.Guess)) && !other && !r.hasOtherRole(c) && (mine == nil || !theirsSet) && r.holdsSeveral(c)
 	})
 	if mine == nil && len(found) == 1 && found[0] == theirs {
 		return nil

@@ -12,7 +12,7 @@ import (
 )
 
 // notMoves is what the name of a column of this round's moves never speaks of.
-const notMoves = vocab.Derived | vocab.Result | vocab.Score | vocab.Reaction | vocab.Time | vocab.Millis
+const notMoves = vocab.Derived | vocab.Guess | vocab.Result | vocab.Score | vocab.Reaction | vocab.Time | vocab.Millis
 
 // longestCode is the most bytes in anything that could stand for a move.
 const longestCode = 24
@@ -97,6 +97,21 @@ func (r *reader) moveColumns() []*table.Column {
 	return found
 }
 
+// settleGuesses decides whether a "guess" is a move. It is a prediction beside
+// two other columns of moves, or beside one that is named for the same side's.
+func (r *reader) settleGuesses() error {
+	guesses := r.columns(func(_ *table.Column, h vocab.Heading) bool { return h.Has(vocab.Guess) })
+	if r.native || len(guesses) == 0 {
+		return nil
+	}
+	others := append(r.moveColumns(), r.codedColumns()...)
+	r.guessIsMove = len(others) == 0 || len(others) == 1 && !slices.ContainsFunc(guesses, func(c *table.Column) bool {
+		return r.heading(others[0]).Only(vocab.Move, vocab.Sides) && r.sideOf(c) > 0 == (r.sideOf(others[0]) > 0)
+	})
+	clear(r.headings)
+	return nil
+}
+
 // withoutNames drops the columns that only look like moves beside one that is
 // named for them: a player called Stone, subjects P to S, a right hand, or a
 // condition in which the bot favours rock.
@@ -176,6 +191,9 @@ func (r *reader) findSides() error {
 			return r.tooManySides(found)
 		}
 		r.byOrder = tied(0, 1)
+		if r.byName = r.byOrder && r.sideOf(found[0]) == 0 && r.answers(found[1], found[0]); r.byName {
+			slices.Reverse(found)
+		}
 		mine, found = found[0], found[1:]
 	}
 	if n := len(found); !theirsSet && n > 0 {
@@ -190,6 +208,16 @@ func (r *reader) findSides() error {
 }
 
 func (r *reader) sideOf(c *table.Column) int { return r.heading(c).Side() }
+
+// answers reports whether a column is named as a participant's response is,
+// beside one of unknown meaning such as "stimulus".
+func (r *reader) answers(c, other *table.Column) bool {
+	responds := func(c *table.Column) bool {
+		return slices.ContainsFunc(r.heading(c).Words, func(w string) bool { return slices.Contains([]string{"resp", "response", "answer", "key", "keys"}, w) })
+	}
+	h := r.heading(c)
+	return r.heading(other).Has(vocab.Unknown) && !responds(other) && (responds(c) || h.Has(vocab.Move) && !h.Has(vocab.Unknown|vocab.Second))
+}
 
 func (r *reader) tooManySides(found []*table.Column) error {
 	return fmt.Errorf("%s: %s all hold moves, and their names do not say whose. Choose with %s %s; "+

@@ -30,6 +30,7 @@ const (
 	Result                     // outcome, winner
 	Score                      // payoff, points
 	Derived                    // about a move, but not this round's: previous, predicted
+	Guess                      // a prediction of the other's move, or the move itself
 	Reaction                   // rt, latency
 	Time                       // time, duration
 	Millis
@@ -43,11 +44,13 @@ const (
 
 var senses = lexicon(map[Sense]string{
 	Own: "my me mine i you your self own human humano humain mensch umano человек 人类 人間 自分 ich yo",
-	Other: `opp oppo opponent opponents other others their them enemy rival partner adversary versus vs against
+	Other: `opp oppo opponent opponents other others their them enemy rival partner adversary versus vs against confederate dealer
 		gegner adversaire oponente adversario avversario tegenstander противник соперник 对手 相手 상대`,
 	Machine: `computer computers comp com cpu pc ai ia ki bot robot machine npc algorithm program system llm
 		ordenador computadora computador maquina ordinateur rechner komputer компьютер бот 电脑 计算机 コンピュータ 컴퓨터`,
-	Person: `player players p user participant participants subject subj sub person student respondent worker ppt pp agent who email
+	Person: `player players p user participant participants subject subj sub person student respondent worker ppt pp agent who email mail
+		pupil child kid volunteer patient contestant candidate testee examinee animal monkey rat
+		schuler eleve etudiant alumno estudiante aluno alunno studente leerling ученик студент 学生
 		spieler teilnehmer proband vp versuchsperson nutzer joueur sujet utilisateur jugador participante sujeto usuario
 		jogador giocatore utente speler deelnemer gracz pemain игрок участник 玩家 被试 参加者 被験者 プレイヤー 플레이어`,
 	First:  "1 a one first",
@@ -67,13 +70,14 @@ var senses = lexicon(map[Sense]string{
 	Result: "result results outcome winner win wins won verdict ergebnis gewinner sieger resultat gagnant resultado ganador vencedor risultato esito uitslag wynik hasil результат 结果 結果 勝敗 결과",
 	Score:  "score scores payoff points reward total sum streak rate winrate prob probs probability probabilities confidence percent pct freq frequency",
 	Derived: `prev previous last lag lagged prior past before ago next lead history memory anterior vorher precedent
-		predicted prediction predict pred guess guessed expected belief forecast best optimal correct winning losing
+		predicted prediction predict pred expected belief forecast best optimal correct winning losing
 		favourite favorite most common suggested recommended`,
+	Guess:    "guess guesses guessed",
 	Reaction: "rt rts reaction latency reaktionszeit",
 	Time:     "time duration",
 	Millis:   "ms msec millis milliseconds",
 	Seconds:  "s sec secs seconds",
-	Filler:   "is the of in this current subsession prolific mturk de del du",
+	Filler:   "is the of in this current subsession prolific mturk de del du address e full overall global",
 })
 
 // A Heading is what a column's name says.
