@@ -41,7 +41,7 @@ func Difference(a, b []Part, rng *rand.Rand) (difference Estimate, p float64) {
 		return Point(value), math.NaN()
 	}
 	p = TwoSidedT(value/stdErr, df)
-	if rng != nil && fewest >= studentizeFrom && people <= BootstrapTo {
+	if rng != nil && fewest >= studentizeFrom && df >= studentizeFrom-2 && people <= BootstrapTo {
 		if half := studentizedPoint(strata, value, rng) * stdErr; !math.IsInf(half, 0) {
 			return Estimate{value, value - half, value + half}, p
 		}
@@ -62,16 +62,12 @@ func contrast(strata [3][]pair) (value, stdErr, df float64) {
 	ratioA, ratioB := a.Sum/a.N, b.Sum/b.N
 	var variance, spread float64
 	for _, stratum := range strata {
-		var influence Moments
-		for _, p := range stratum {
-			influence.Add((p.a.Sum-ratioA*p.a.N)/a.N - (p.b.Sum-ratioB*p.b.N)/b.N)
-		}
-		v := influence.Squares // a lone person has no mean to vary about
-		if influence.N > 1 {
-			v = influence.N * influence.Variance()
-		}
+		v, df := clustered(len(stratum), func(i int) (z, weight float64) {
+			p := &stratum[i]
+			return (p.a.Sum-ratioA*p.a.N)/a.N - (p.b.Sum-ratioB*p.b.N)/b.N, p.a.N/a.N + p.b.N/b.N
+		})
 		variance += v
-		spread += v * v / max(1, influence.N-1)
+		spread += v * v / df
 	}
 	return ratioA - ratioB, math.Sqrt(variance), variance * variance / spread
 }

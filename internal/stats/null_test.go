@@ -64,6 +64,30 @@ func TestChanceLevelsMatchEnumeration(t *testing.T) {
 	}
 }
 
+func TestIntervalsCoverWhenOnePersonOutweighsTheRest(t *testing.T) {
+	const trials = 1000
+	rng := rand.New(rand.NewPCG(5, 6))
+	for _, weight := range []float64{3, 10, 20} {
+		var covers, rejects float64
+		for range trials {
+			a, b := make([]Part, 20), make([]Part, 20)
+			for i := range 10 {
+				a[i], b[10+i] = Part{rng.NormFloat64(), 1}, Part{rng.NormFloat64(), 1}
+			}
+			a[0] = Part{a[0].Sum * weight, weight}
+			if e := Ratio(a, rng); e.Low <= 0 && 0 <= e.High {
+				covers++
+			}
+			if _, p := Difference(a, b, nil); p <= 0.05 {
+				rejects++
+			}
+		}
+		if covers < 0.93*trials || rejects > 0.08*trials {
+			t.Errorf("with a weight of %g, %g of %d intervals cover and %g tests reject", weight, covers, trials, rejects)
+		}
+	}
+}
+
 func TestIntervalsCoverAndTestsKeepTheirLevel(t *testing.T) {
 	const trials = 300
 	rng := rand.New(rand.NewPCG(3, 4))

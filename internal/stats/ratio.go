@@ -44,33 +44,24 @@ func nonEmpty(parts []Part) []Part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return p.N == 0 })
 }
 
-// ratioError returns the ratio of totals and its linearised standard error.
-func ratioError(parts []Part) (value, stdErr, people float64) {
-	all := total(parts)
-	value = all.Sum / all.N
-	squares := 0.0
-	for _, p := range parts {
-		if p.N > 0 {
-			residual := p.Sum - value*p.N
-			squares += residual * residual
-			people++
-		}
-	}
-	return value, math.Sqrt(squares*people/(people-1)) / all.N, people
-}
-
 // RatioT returns total Sum over total N with a t interval that takes people,
 // not their rounds or sessions, as independent. One person has no interval.
 func RatioT(parts []Part) Estimate {
-	value, stdErr, people := ratioError(parts)
-	return TInterval(value, stdErr, people-1)
+	all := total(parts)
+	value := all.Sum / all.N
+	if !slices.ContainsFunc(parts, func(p Part) bool { return p.N > 0 && p.N < all.N }) {
+		return Point(value)
+	}
+	variance, df := clustered(len(parts), func(i int) (z, weight float64) { return parts[i].Sum - value*parts[i].N, parts[i].N })
+	return TInterval(value, math.Sqrt(variance)/all.N, df)
 }
 
 // Ratio is RatioT with a percentile bootstrap over people in place of the t
-// interval, where there are BootstrapFrom to BootstrapTo of them.
+// interval, where there are BootstrapFrom to BootstrapTo of them and no few
+// outweigh the rest.
 func Ratio(parts []Part, rng *rand.Rand) Estimate {
 	parts = nonEmpty(parts)
-	if len(parts) < BootstrapFrom || len(parts) > BootstrapTo {
+	if len(parts) < BootstrapFrom || len(parts) > BootstrapTo || EffectivePeople(parts) < BootstrapFrom*2/3 {
 		return RatioT(parts)
 	}
 	ratios := make([]float64, Resamples)

@@ -1,0 +1,28 @@
+package stats
+
+// clustered returns the variance of a sum over n people, with its degrees of
+// freedom. of gives a person's term and their weight in the estimate.
+//
+// With equal weights this is the usual n/(n-1) Σ (z - mean)² on n-1 degrees of
+// freedom. A heavy person pulls the estimate towards themselves, which hides
+// their residual: it is scaled back up, and the degrees of freedom fall, as in
+// Bell and McCaffrey (2002).
+func clustered(n int, of func(i int) (z, weight float64)) (variance, df float64) {
+	var sum, total, squares, fourths float64
+	for i := range n {
+		z, w := of(i)
+		sum, total, squares, fourths = sum+z, total+w, squares+w*w, fourths+w*w*w*w
+	}
+	if squares >= total*total { // a lone person has no mean to vary about
+		return sum * sum, 1
+	}
+	base := 1 + squares/(total*total)
+	for i := range n {
+		if z, w := of(i); w > 0 {
+			share := w / total
+			residual := z - share*sum
+			variance += residual * residual / (base - 2*share)
+		}
+	}
+	return variance, max(1, squares*squares/fourths-1)
+}
