@@ -123,7 +123,9 @@ func (a *app) takeKeys(ctx context.Context, game *recorder.Game) error {
 		}
 	}
 	signal.Ignore(syscall.SIGPIPE) // losing the output must not end the recording
-	return terminal.Lines(ctx, game, a.stdin, a.stdout)
+	return terminal.Lines(ctx, game, a.stdin, a.stdout, func(key rune) {
+		a.note(fmt.Sprintf("Ignored the key %q. Input is read as keys, not words: every r, p, s, 1, 2 and 3 in it is a round.", key))
+	})
 }
 
 // stopped says what is safe after a game was cut short.

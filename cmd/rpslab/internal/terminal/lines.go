@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -18,12 +19,13 @@ import (
 )
 
 // Lines plays the keys that in holds, and writes a line for each round once it
-// is saved. It ends with the input, the game or the key q.
-func Lines(ctx context.Context, g *recorder.Game, in io.Reader, out io.Writer) error {
+// is saved. It ends with the input, the game or the key q. It calls stray at
+// the first letter or digit that is no move: the input may be words, not keys.
+func Lines(ctx context.Context, g *recorder.Game, in io.Reader, out io.Writer, stray func(key rune)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	moves, failed := make(chan rps.Move), make(chan error, 1)
-	go func() { failed <- readMoves(ctx, in, moves) }() // a read cannot be interrupted; a select can
+	keys, failed := make(chan rune), make(chan error, 1)
+	go func() { failed <- readKeys(ctx, in, keys) }() // a read cannot be interrupted; a select can
 
 	for !g.Over() && g.Err() == nil {
 		ready := time.Now()
@@ -32,8 +34,13 @@ func Lines(ctx context.Context, g *recorder.Game, in io.Reader, out io.Writer) e
 			return ctx.Err()
 		case err := <-failed:
 			return err
-		case move := <-moves:
-			if err := g.Play(move, time.Since(ready)); err != nil {
+		case key := <-keys:
+			if moveOf(key) == rps.None {
+				stray(key)
+				stray = func(rune) {}
+				continue
+			}
+			if err := g.Play(moveOf(key), time.Since(ready)); err != nil {
 				return err
 			}
 			// A reader that has had enough, such as head, must not cost the remaining keys.
@@ -43,7 +50,8 @@ func Lines(ctx context.Context, g *recorder.Game, in io.Reader, out io.Writer) e
 	return g.Err()
 }
 
-func readMoves(ctx context.Context, in io.Reader, moves chan<- rps.Move) error {
+// readKeys passes on the letters and digits that in holds.
+func readKeys(ctx context.Context, in io.Reader, pressed chan<- rune) error {
 	keys, escapes := bufio.NewReader(in), ansi.NewParser()
 	for {
 		b, err := keys.ReadByte()
@@ -62,9 +70,9 @@ func readMoves(ctx context.Context, in io.Reader, moves chan<- rps.Move) error {
 		case action != parser.PrintAction: // the 1 in an arrow key's code is no move
 		case quits(rune(b)):
 			return nil
-		case moveOf(rune(b)) != rps.None:
+		case unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)):
 			select {
-			case moves <- moveOf(rune(b)):
+			case pressed <- rune(b):
 			case <-ctx.Done():
 				return ctx.Err()
 			}

@@ -24,7 +24,7 @@ func played(t *testing.T, plan recorder.Plan, keys string) (*recorder.Game, stri
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := Lines(t.Context(), g, strings.NewReader(keys), &out); err != nil {
+	if err := Lines(t.Context(), g, strings.NewReader(keys), &out, func(rune) {}); err != nil {
 		t.Fatal(err)
 	}
 	return g, out.String()
