@@ -93,7 +93,7 @@ func Analyze(ctx context.Context, data *datasets.Dataset, opts Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	res.Comparisons = frame.Of(comparisons)
+	res.Comparisons, res.Notes = frame.Of(comparisons), append(res.Notes, cohort.LengthNotes(data.Sessions, groups)...)
 	return res, nil
 }
 

@@ -146,7 +146,7 @@ func TestOnePersonsSessionsCountOnce(t *testing.T) {
 	}
 	res := analyzed(t, analysis.Options{By: "arm"}, sessions...)
 	testenv.Near(t, "people", frame.Floats(res.Overall.Summary, "people")[0], 2, 0)
-	for _, p := range frame.Floats(res.Comparisons, "p") {
+	for _, p := range append(frame.Floats(res.Comparisons, "p"), frame.Floats(res.Comparisons, "significant")...) {
 		testenv.Near(t, "p for one person against another", p, math.NaN(), 0)
 	}
 }

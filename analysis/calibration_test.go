@@ -3,6 +3,7 @@ package analysis_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gota/gota/dataframe"
@@ -88,6 +89,9 @@ func TestGroupsDifferOnlyWhenTheyDo(t *testing.T) {
 		label(played(t, "uniform", "random", 60, 30), "short"), label(played(t, "uniform", "window", 60, 300), "long"))...)
 	if n := frame.Where(res.Comparisons, "significant", "true").Nrow(); n > 0 {
 		t.Errorf("random play differs from random play in %d measures", n)
+	}
+	if !strings.Contains(strings.Join(res.Notes, ""), "The groups differ in length") {
+		t.Errorf("notes = %q, want a warning on the lengths", res.Notes)
 	}
 	res = analyzed(t, analysis.Options{By: "arm"}, slices.Concat(
 		label(played(t, "uniform", "random", 20, 300), "a"), label(played(t, "avoid-repeat:repeat=0.2", "random", 20, 300), "b"))...)

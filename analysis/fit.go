@@ -62,11 +62,9 @@ func Fit(ctx context.Context, data *datasets.Dataset, opts FitOptions) (*FitResu
 	if len(data.Sessions) == 0 {
 		return nil, errors.New("there are no sessions to fit")
 	}
-	var groups []cohort.Cohort
-	if opts.By != "" {
-		if groups, err = cohort.By(data.Sessions, opts.By); err != nil {
-			return nil, err
-		}
+	groups, err := cohort.By(data.Sessions, opts.By)
+	if err != nil {
+		return nil, err
 	}
 
 	f := &fitStudy{sessions: data.Sessions, models: models}
@@ -86,6 +84,7 @@ func Fit(ctx context.Context, data *datasets.Dataset, opts FitOptions) (*FitResu
 		res.AllParameters = f.parameterFrame(true)
 	}
 	if groups != nil {
+		res.Notes = append(res.Notes, cohort.LengthNotes(data.Sessions, groups)...)
 		res.Groups = cohort.Stack(groups, func(i int) dataframe.DataFrame { return f.mix(groups[i]) })
 		if res.Comparisons, err = f.compare(ctx, groups, opts); err != nil {
 			return nil, err

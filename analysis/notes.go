@@ -27,7 +27,7 @@ func (s *study) notes() (notes []string) {
 	remark(tiny, "under %d played rounds: too few to look for a habit. Record %d rounds or more.", fewestForHabit, enoughRounds)
 	remark(short, "under %d played rounds: only strong habits can show, and finding none proves little.", enoughRounds)
 	remark(unopposed, "no opponent moves: outcomes and reactions to the opponent cannot be measured there.")
-	remark(constant, "one move throughout: there is no variation for a lag test to explain.")
+	remark(constant, "one move throughout: lag tests have nothing to explain there.")
 
 	if s.permutations == 0 {
 		notes = append(notes, fmt.Sprintf("With over %s, the permutation p of a sparse table is approximated from the exact mean and variance of its statistic.",

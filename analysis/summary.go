@@ -99,8 +99,7 @@ func (s *study) moveSummaries(c cohort.Cohort) dataframe.DataFrame {
 	return frame.Of(rows)
 }
 
-// comparedMeasures are all net of chance, so that groups whose sessions differ
-// in length compare fairly.
+// comparedMeasures are all net of chance, so that random play measures 0 at any length.
 func (s *study) comparedMeasures() []cohort.Named {
 	deficit := func(order int) cohort.Measure {
 		return func(session int) (p stats.Part) {

@@ -46,10 +46,20 @@ func (d description) sections() []Section {
 			Title:   fmt.Sprintf("Does play differ by %s?", d.Options.By),
 			Text:    []string{comparisonSummary(d.Comparisons)},
 			Figures: []Figure{d.groupFigure()},
-			Tables:  []Table{comparisonTable(d.Comparisons, col("measure", "Measure", nil))},
+			Tables:  []Table{comparisonTable(d.Comparisons, column{name: "measure", heading: "Measure", words: measureWords})},
 		})
 	}
 	return sections
+}
+
+var measureWords = map[string]string{
+	"player_edge":               "player's edge",
+	"entropy_deficit_bits":      "favouring a move, bits",
+	"cond_entropy_deficit_bits": "following own move, bits",
+	"reaction_bits":             "following opponent, bits",
+	"stay":                      "share of repeats",
+	"win_stay":                  "repeats after a win",
+	"loss_stay":                 "repeats after a loss",
 }
 
 // summaryTable finishes a table of one of the summaries. With groups it has a

@@ -70,7 +70,10 @@ func (d description) lagText() []string {
 	}
 	prose := "A lag is how many rounds back an earlier event lies."
 	if found != nil {
-		prose += " Moves depend on " + text.List(found, "and") + "."
+		prose += " Moves can be predicted from " + text.List(found, "and") + "."
+		if len(found) > 1 && !slices.Contains(absent, sourceNames[0].prose) {
+			prose += " That need not be a reaction to the opponent: one who tracks the player's own longer habits will echo them."
+		}
 	}
 	if absent != nil {
 		prose += " There is no sign that moves depend on " + text.List(absent, "or") + "."

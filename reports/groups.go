@@ -25,7 +25,7 @@ func groupRows(df dataframe.DataFrame, estimate string, color chart.Color) (rows
 }
 
 func differenceView(f format) []column {
-	return []column{withInterval("difference", "Difference", f), col("p_holm", "p (Holm)", pValue), col("significant", "Significant", nil)}
+	return []column{withInterval("difference", "A minus B", f), col("p_holm", "p (Holm)", pValue), col("significant", "Significant", nil)}
 }
 
 // comparisonTable shows a frame of cohort.Comparison rows.
@@ -34,8 +34,8 @@ func comparisonTable(df dataframe.DataFrame, measure column) Table {
 	const showsAllUpTo = 15
 	t := Table{
 		Name: "comparisons", Title: "Differences between groups", Frame: df,
-		Caption: "The first group less the second, with a 95% interval over players. Holm's correction covers every comparison made.",
-		view:    append([]column{measure, col("group_a", "Group", nil), col("group_b", "Less", nil)}, differenceView(signed(3))...),
+		Caption: "Brackets hold 95% intervals over players, and a dash is a test that could not be made. Holm's correction covers every comparison made.",
+		view:    append([]column{measure, col("group_a", "Group A", nil), col("group_b", "Group B", nil)}, differenceView(signed(3))...),
 	}
 	if df.Nrow() > showsAllUpTo {
 		t.Title, t.shown = "Significant differences between groups", []int{}
@@ -50,10 +50,10 @@ func comparisonTable(df dataframe.DataFrame, measure column) Table {
 
 func comparisonSummary(df dataframe.DataFrame) string {
 	tested := len(slices.DeleteFunc(frame.Floats(df, "p"), math.IsNaN))
-	significant := len(slices.DeleteFunc(frame.Floats(df, "significant"), func(x float64) bool { return x == 0 }))
+	significant := len(slices.DeleteFunc(frame.Floats(df, "significant"), func(x float64) bool { return x != 1 }))
 	switch {
 	case tested == 0:
-		return "No groups can be compared: that takes two groups, each of at least two players."
+		return "No difference between groups can be tested: that takes two groups, each with two or more players whose results vary."
 	case significant == 0:
 		return fmt.Sprintf("No difference between groups is significant after Holm's correction for %s.", text.Count(tested, "comparison"))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/internal/brockbank"
 	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/text"
@@ -23,18 +24,20 @@ func Replay(data *datasets.Dataset, res *replay.Result) *Report {
 
 // A standing is a row of the table "learners".
 type standing struct {
-	Learner    string         `frame:"learner"`
-	Sessions   int            `frame:"sessions"`
-	Rounds     int            `frame:"rounds"`
-	Net        int            `frame:"net"`
-	Edge       stats.Estimate `frame:"edge"`
-	Ahead      stats.Estimate `frame:"ahead_share"`
-	Chance     float64        `frame:"ahead_chance"`
-	Evidence   stats.Estimate `frame:"evidence_share"`
-	Median     float64        `frame:"median_evidence_round"`
-	Overtake   float64        `frame:"overtake_round"`
-	SessionsAt int            `frame:"sessions_at"`
-	Basis      string         `frame:"basis"`
+	Learner      string         `frame:"learner"`
+	Sessions     int            `frame:"sessions"`
+	Rounds       int            `frame:"rounds"`
+	Net          int            `frame:"net"`
+	Edge         stats.Estimate `frame:"edge"`
+	Ahead        stats.Estimate `frame:"ahead_share"`
+	Chance       float64        `frame:"ahead_chance"`
+	Evidence     stats.Estimate `frame:"evidence_share"`
+	Median       float64        `frame:"median_evidence_round"`
+	Overtake     float64        `frame:"overtake_round"`
+	SessionsAt   int            `frame:"sessions_at"`
+	Basis        string         `frame:"basis"`
+	WithEvidence int            `frame:"evidence_sessions"`
+	Unverified   int            `frame:"unverified_sessions"`
 }
 
 // overtaking is a replay's result on its way to becoming sections.
@@ -42,10 +45,16 @@ type overtaking struct {
 	*replay.Result
 	who       subjects
 	standings []standing
+	headline  standing // the first learner; for those who really faced it, if enough did
 }
 
 func newOvertaking(data *datasets.Dataset, res *replay.Result) overtaking {
-	return overtaking{res, subjectsOf(data), frame.Rows[standing](res.Learners)}
+	o := overtaking{Result: res, who: subjectsOf(data), standings: frame.Rows[standing](res.Learners)}
+	o.headline = o.standings[0]
+	if live := frame.Rows[standing](res.Live); len(live) > 0 && live[0].name() == o.headline.Learner && 5*live[0].Sessions >= o.headline.Sessions {
+		o.headline = live[0]
+	}
+	return o
 }
 
 func (o overtaking) at() string { return text.Int(o.Options.At) }
@@ -68,7 +77,7 @@ func (o overtaking) sections() []Section {
 	if o.Trust.Nrow() > 0 {
 		sections = append(sections, Section{Title: "Whom did the committee trust?", Figures: []Figure{o.trustFigure()}})
 	}
-	sections = append(sections, Section{Title: "Who stopped early?", Tables: []Table{o.attritionTable()}})
+	sections = append(sections, Section{Title: "Who did not finish?", Tables: []Table{o.attritionTable()}})
 	if o.Options.By != "" {
 		sections = append(sections, o.groupSection())
 	}
@@ -95,7 +104,7 @@ func (o overtaking) standingTables() []Table {
 	if slices.ContainsFunc(o.standings, func(s standing) bool { return s.Learner == replay.Recorded }) {
 		caption += " \"recorded\" is the opponent who really played."
 	}
-	if slices.ContainsFunc(o.standings, func(s standing) bool { return strings.Contains(s.Learner, "fast-learner") }) && o.who.people > 0 {
+	if slices.ContainsFunc(o.standings, func(s standing) bool { return strings.Contains(s.Learner, "fast-learner") }) && slices.Contains(o.who.data.Columns, brockbank.BotColumn) {
 		caption += " fast-learner was fitted to Brockbank and Vul's two studies, so on those people its score runs a little high."
 	}
 	learners := Table{Name: "learners", Title: "The learners", Caption: caption, Frame: o.Learners, view: o.standingView(), main: true}
@@ -103,9 +112,12 @@ func (o overtaking) standingTables() []Table {
 		learners.Name, learners.Title, learners.main = "overall", "The learners, over all groups", false
 	}
 	return []Table{learners, {
+		Name: "live", Title: "Against those who really faced them", Frame: o.Live, view: o.standingView(),
+		Caption: "The table before mixes these live games with replays on everyone else.",
+	}, {
 		Name: "differences", Title: "Differences between learners", Frame: o.Differences, presence: foldedFrom(o.Differences.Nrow(), 4),
-		Caption: "The first learner's edge less the second's, on the same players. Holm's correction covers the whole table.",
-		view:    append([]column{col("learner_a", "Learner", nil), col("learner_b", "Less", nil)}, differenceView(signed(3))...),
+		Caption: "Differences in edge on the same players, with 95% intervals. Holm's correction covers the whole table.",
+		view:    append([]column{col("learner_a", "Learner A", nil), col("learner_b", "Learner B", nil)}, differenceView(signed(3))...),
 	}, {
 		Name: "curves", Frame: o.Curves, presence: dataOnly,
 	}, {
@@ -124,12 +136,12 @@ func foldedFrom(rows, limit int) presence {
 func (o overtaking) attritionTable() Table {
 	return Table{
 		Name: "attrition", Frame: o.Attrition,
-		Caption: "Sessions that ended before their planned length. If the opponent was doing better against those who quit, " +
-			"losing may have driven them off, and the shares above understate the learner.",
+		Caption: "Sessions short of their planned length: the player quit or, while a study runs, is still playing. " +
+			"If the opponent was doing better against those who quit, losing may have driven them off, and the shares above understate the learner.",
 		view: []column{
-			col("group", "Condition", nil), col("sessions", "Sessions", nil), col("quit", "Quit", nil), withInterval("quit_share", "Share", percent(0)),
-			col("median_quit_round", "Median rounds before quitting", nil),
-			col("opponent_edge_quit", "Edge against quitters", signed(3)), col("opponent_edge_finished", "Edge against finishers", signed(3)),
+			col("group", "Condition", nil), col("sessions", "Sessions", nil), col("quit", "Unfinished", nil), withInterval("quit_share", "Share", percent(0)),
+			col("median_quit_round", "Median rounds played", nil),
+			col("opponent_edge_quit", "Opponent's edge, unfinished", signed(3)), col("opponent_edge_finished", "Opponent's edge, finished", signed(3)),
 		},
 	}
 }

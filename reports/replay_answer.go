@@ -3,28 +3,41 @@ package reports
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/internal/text"
 )
 
+// fewestForShare is the fewest sessions of which an answer gives a share.
+const fewestForShare = 5
+
 // report starts a report whose title and answer are about the first learner.
 func (o overtaking) report(notes ...[]string) *Report {
-	first := o.standings[0]
-	r := o.who.report(fmt.Sprintf("Does %s pull ahead within %s?", first.name(), text.Count(o.Options.At, "round")), notes...)
-	if first.Learner == "slow-learner" && o.Options.At == 200 {
+	s := o.headline
+	r := o.who.report(fmt.Sprintf("Does %s pull ahead within %s?", s.name(), text.Count(o.Options.At, "round")), notes...)
+	if s.name() == "slow-learner" && o.Options.At == 200 {
 		r.Title = "Does the book's learner pull ahead after a couple of hundred key-presses?"
 	}
-	r.Basis = map[string]string{"replay": "Replay on the moves of ", "live": "Live play against ", "simulation": "Simulation with "}[first.Basis] + o.who.String()
-	switch {
-	case first.Sessions == 1:
-		r.Answer = o.answerForOne(first)
-	case first.SessionsAt == 0:
-		r.Answer = o.answerForShort(first)
-	default:
-		r.Answer = o.answerForMany(first)
+	r.Basis = map[string]string{"replay": "Replay on the moves of ", "live": "Live play against ", "simulation": "Simulation with "}[s.Basis] + o.who.String()
+	if s.Learner != o.standings[0].Learner {
+		r.Basis = "Live play and replay, with " + o.who.String()
 	}
-	r.Answer = append(r.Answer, o.basisSentence(first))
+	switch {
+	case s.Sessions == 1:
+		r.Answer = o.answerForOne(s)
+	case s.SessionsAt < fewestForShare:
+		r.Answer = o.answerForFew(s)
+	default:
+		r.Answer = o.answerForMany(s)
+	}
+	r.Answer = append(r.Answer, o.basisSentence(s))
+	for _, l := range o.standings {
+		if l.Unverified > 0 {
+			r.warning = strings.TrimSpace(fmt.Sprintf("In %s, the logged opponent did not play as %s does with the logged seed; the notes say where. %s",
+				text.Count(l.Unverified, "session"), l.Learner, r.warning))
+		}
+	}
 	return r
 }
 
@@ -32,7 +45,7 @@ func (s standing) name() string {
 	if s.Learner == replay.Recorded {
 		return "the recorded opponent"
 	}
-	return s.Learner
+	return strings.TrimSuffix(s.Learner, " (live)")
 }
 
 func (s standing) manner() string {
@@ -47,31 +60,42 @@ func (o overtaking) answerForMany(s standing) []string {
 	case s.Ahead.High < 0.5:
 		verdict = "No"
 	}
-	overtakes := "It never stays clearly ahead of most of them"
+	judged, all := text.Int(s.SessionsAt)+" "+o.who.plural(), "them"
+	if s.SessionsAt < s.Sessions {
+		judged, all = fmt.Sprintf("the %s that lasted so long", judged), "the "+text.Int(s.Sessions)+" that began"
+	}
+	overtakes := "It never stays clearly ahead of most of " + all
 	if !math.IsNaN(s.Overtake) {
-		overtakes = "It is clearly ahead of most of them from round " + count.of(s.Overtake)
+		overtakes = fmt.Sprintf("It is clearly ahead of most of %s from round %s", all, count.of(s.Overtake))
 	}
 	return []string{
-		fmt.Sprintf("%s, %s: after %s, %s leads %s of %s %s (95%% interval %s), where chance would lead %s.",
-			verdict, s.manner(), text.Count(o.Options.At, "round"), s.name(), percent(0).of(s.Ahead.Value), text.Int(s.SessionsAt), o.who.plural(),
+		fmt.Sprintf("%s, %s: after %s, %s leads %s of %s (95%% interval %s), where chance would lead %s.",
+			verdict, s.manner(), text.Count(o.Options.At, "round"), s.name(), percent(0).of(s.Ahead.Value), judged,
 			percent(0).between(s.Ahead.Low, s.Ahead.High), percent(0).of(s.Chance)),
 		fmt.Sprintf("%s; it scores %s a round, and by round %s its lead is too large for luck against %s of them.",
-			overtakes, signed(3).of(s.Edge.Value), o.at(), percent(0).of(s.Evidence.Value)),
+			overtakes, signed(3).of(s.Edge.Value), o.at(), s.evidenceShare()),
 	}
 }
 
-func (o overtaking) answerForShort(s standing) []string {
-	reading := "which luck could explain"
-	switch {
-	case s.Edge.Low > 0:
-		reading = "which is better than random play"
-	case s.Edge.High < 0:
-		reading = "which is worse than random play"
+// evidenceShare falls back on a plain count where the Kaplan-Meier share is
+// undefined: everyone left waiting stopped early, so all evidence came in time.
+func (s standing) evidenceShare() string {
+	if math.IsNaN(s.Evidence.Value) {
+		return "at least " + percent(0).of(float64(s.WithEvidence)/float64(s.Sessions))
 	}
-	return []string{
-		fmt.Sprintf("These sessions are too short to say: none has %s.", text.Count(o.Options.At, "played round")),
-		fmt.Sprintf("Over the %s that there are, %s has an edge a round of %s, %s.", text.Count(s.Rounds, "round"), s.name(), signed(3).estimate(s.Edge), reading),
+	return percent(0).of(s.Evidence.Value)
+}
+
+func (o overtaking) answerForFew(s standing) []string {
+	why := fmt.Sprintf("%s are too few to speak of players in general.", text.Count(s.Sessions, "session"))
+	switch rounds := text.Count(o.Options.At, "played round"); {
+	case s.SessionsAt == 0:
+		why = "These sessions are too short to say: none has " + rounds + "."
+	case s.SessionsAt < s.Sessions:
+		why = fmt.Sprintf("These sessions are too short to say: only %d of %s reached %s.", s.SessionsAt, text.Int(s.Sessions), rounds)
 	}
+	return []string{why, fmt.Sprintf("Over the %s that there are, %s scores %s a round %s, and its lead became too large for luck in %s of the %s.",
+		text.Count(s.Rounds, "round"), s.name(), signed(3).of(s.Edge.Value), s.manner(), text.Int(s.WithEvidence), text.Count(s.Sessions, "session"))}
 }
 
 // answerForOne goes by evidence, since one lead proves nothing: a coin gets one too.
@@ -82,16 +106,18 @@ func (o overtaking) answerForOne(s standing) []string {
 	}
 	verdict, evidence := "Not clearly", "At no point was it further ahead than luck can explain."
 	switch {
+	case s.WithEvidence > 0 && (s.Net <= 0 || s.Ahead.Value == 0 && s.Median <= float64(o.Options.At)):
+		verdict = "Only for a while"
 	case s.Median <= float64(o.Options.At):
 		verdict = "Yes"
 	case s.Rounds < o.Options.At:
 		verdict = "Too few rounds to say"
-	case !math.IsNaN(s.Median):
+	case s.WithEvidence > 0:
 		verdict = "Not that soon"
 	case s.Net <= 0:
 		verdict = "No"
 	}
-	if !math.IsNaN(s.Median) {
+	if s.WithEvidence > 0 {
 		evidence = "Its lead became too large for luck at round " + count.of(s.Median) + "."
 	}
 	return []string{fmt.Sprintf("%s, %s: after %s, %s ends %s.", verdict, s.manner(), text.Count(s.Rounds, "round"), s.name(), score), evidence}
@@ -103,11 +129,14 @@ func (o overtaking) basisSentence(s standing) string {
 	if last := o.standings[len(o.standings)-1]; last.Learner == replay.Recorded {
 		live = signed(3).of(last.Edge.Value) + " a round"
 	}
-	switch {
+	switch pooled := o.standings[0]; {
+	case s.Learner != pooled.Learner:
+		return fmt.Sprintf("This rests on live play, in the %s of %s in which it was the real opponent; replayed on the others, who could not adapt to it, it scores %s a round.",
+			text.Int(s.Sessions), text.Count(pooled.Sessions, "session"), signed(3).of(float64(pooled.Net-s.Net)/float64(pooled.Rounds-s.Rounds)))
 	case s.Basis == "live":
 		return "This rests on live play, against that very opponent; any other learner's score is a replay."
 	case s.Basis == "simulation" && live != "":
-		return "This rests on a simulation, in which learners are replayed on synthetic moves; the opponent that those players really faced scored " + live + "."
+		return "This rests on a simulation, in which learners are replayed on synthetic moves; the opponent that really played in it scored " + live + "."
 	case s.Basis == "simulation":
 		return "This rests on a simulation, in which learners are replayed on synthetic moves."
 	case live == "":

@@ -58,7 +58,12 @@ func (o overtaking) curve(s standing, column string, kind chart.Kind, color char
 }
 
 func (o overtaking) curves(column string, kind chart.Kind) (series []chart.Series) {
-	for i, s := range o.featured() {
+	shown := o.featured()
+	if o.headline.Learner != o.standings[0].Learner {
+		// The recorded opponent is then a mix of this learner and others, which tells less.
+		shown = slices.DeleteFunc(slices.Concat([]standing{o.headline}, shown), func(s standing) bool { return s.Learner == replay.Recorded })
+	}
+	for i, s := range shown {
 		series = append(series, o.curve(s, column, kind, chart.Color(i)))
 	}
 	return series
@@ -66,7 +71,7 @@ func (o overtaking) curves(column string, kind chart.Kind) (series []chart.Serie
 
 // firstCurve is the part of the curves that belongs to the first learner.
 func (o overtaking) firstCurve() dataframe.DataFrame {
-	return frame.Where(o.Curves, "learner", o.standings[0].Learner)
+	return frame.Where(o.Curves, "learner", o.headline.Learner)
 }
 
 // atMark marks the judged round, if the sessions get near it.

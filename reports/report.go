@@ -74,7 +74,12 @@ func (r *Report) Include(prefix string, other *Report) {
 		at--
 	}
 	r.Sections = slices.Insert(r.Sections, at, chapter...)
-	for _, note := range other.Notes {
+	r.addNotes(other.Notes)
+}
+
+// addNotes leaves out those that the report has already.
+func (r *Report) addNotes(notes []string) {
+	for _, note := range notes {
 		if !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
 		}

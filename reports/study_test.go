@@ -64,6 +64,12 @@ func TestTheAnswerFollowsTheEvidence(t *testing.T) {
 		`^Yes, in live play: after 200 rounds, .* too large for luck at round`:  asPeople(syntheticSessions(t, "markov", "slow-learner", 1, 200)),
 		`^Not clearly, in simulation`:                                           syntheticSessions(t, "uniform", "random", 20, 200),
 		`^No, in simulation: .* leads 0% of`:                                    syntheticSessions(t, "simulator", "slow-learner", 20, 200),
+		`^Only for a while, .* behind`:                                          syntheticSessions(t, "switching:first=(biased:rock=1),then=simulator,after=15", "slow-learner", 1, 300),
+		`^3 sessions are too few .* luck in 3 of the 3`:                         syntheticSessions(t, "cycle", "random", 3, 200),
+		`the 9 synthetic players that lasted .* most of the 10 that began .* at least 90%`: append(syntheticSessions(t, "cycle", "random", 9, 200), syntheticSessions(t, "uniform", "random", 10, 100)[9]),
+		// The control arm is easy prey in replay, and must not decide the answer.
+		`^No, in live play: .* 0% of 10 people .* 10 of 40 sessions .* others, .* \+0\.`: asPeople(append(
+			syntheticSessions(t, "simulator", "slow-learner", 10, 200), syntheticSessions(t, "cycle", "random", 40, 200)[10:]...)),
 		`^These sessions are too short`:                                         syntheticSessions(t, "markov", "random", 5, 20),
 		`^Too few rounds to say, in replay: after 1 round, .* no live opponent`: {testenv.Session("a", "r", "")},
 	} {

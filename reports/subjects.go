@@ -52,9 +52,9 @@ func (s subjects) plural() string {
 func (s subjects) report(title string, notes ...[]string) *Report {
 	r := &Report{
 		Title:      title,
-		Notes:      slices.Concat(s.data.Notes, slices.Concat(notes...)),
 		Provenance: Provenance{Inputs: s.data.Sources},
 	}
+	r.addNotes(slices.Concat(s.data.Notes, slices.Concat(notes...)))
 	switch {
 	case s.people == 0:
 		r.warning = "These players are synthetic. The results test the method, and say nothing about people."

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/go-gota/gota/dataframe"
@@ -38,11 +39,12 @@ const (
 // A column is one column of a table's view.
 type column struct {
 	name, heading    string
-	format           format // nil for text, or for a number in its default form
-	interval         bool   // add NAME_low and NAME_high in brackets
-	low, high        string // the bounds' columns, where they are named otherwise
-	aside, asideLead string // a text column to show in small print, and the words before it
-	badge            bool   // a verdict, which the page colours and links to its section
+	format           format            // nil for text, or for a number in its default form
+	interval         bool              // add NAME_low and NAME_high in brackets
+	low, high        string            // the bounds' columns, where they are named otherwise
+	aside, asideLead string            // a text column to show in small print, and the words before it
+	words            map[string]string // what a reader sees in place of these values
+	badge            bool              // a verdict, which the page colours and links to its section
 }
 
 // col shows a column under a heading.
@@ -100,7 +102,9 @@ func (c column) display(df dataframe.DataFrame) displayColumn {
 	s := frame.Column(df, c.name)
 	d := displayColumn{column: c, cells: make([]string, s.Len()), bounds: make([]string, s.Len())}
 	if s.Type() == series.String {
-		d.cells = s.Records()
+		for i, value := range s.Records() {
+			d.cells[i] = cmp.Or(c.words[value], value)
+		}
 		if c.aside != "" {
 			for i, aside := range frame.Texts(df, c.aside) {
 				if aside != "" {

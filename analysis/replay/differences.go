@@ -22,7 +22,7 @@ func (t *trial) differences(ctx context.Context) (dataframe.DataFrame, error) {
 		Difference  stats.Estimate `frame:"difference"`
 		P           float64        `frame:"p"`
 		Holm        float64        `frame:"p_holm"`
-		Significant bool           `frame:"significant"`
+		Significant float64        `frame:"significant,bool"`
 	}
 	var pairs [][2]*entrant
 	for i := range t.Learners {
@@ -43,7 +43,7 @@ func (t *trial) differences(ctx context.Context) (dataframe.DataFrame, error) {
 	})
 	for i, adjusted := range stats.Holm(p) {
 		rows[i].Difference = rows[i].Difference.Clamp(-2, 2)
-		rows[i].P, rows[i].Holm, rows[i].Significant = p[i], adjusted, adjusted <= t.Alpha
+		rows[i].P, rows[i].Holm, rows[i].Significant = p[i], adjusted, stats.Significant(adjusted, t.Alpha)
 	}
 	return frame.Of(rows), err
 }

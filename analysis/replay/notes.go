@@ -2,7 +2,9 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/rpslab/rpslab/internal/match"
 	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/text"
 )
@@ -32,13 +34,31 @@ func (t *trial) notes() (notes []string) {
 	switch people := t.entrants[0].playing(t.everyone).People(); {
 	case people == 1:
 		notes = append(notes, "With one player, intervals are over that player's rounds or sessions, and say nothing about anyone else.")
+	case people < 5:
+		notes = append(notes, fmt.Sprintf("With only %d players, intervals are rough. If the sessions are one person's, give them the same \"player\".", people))
 	case people > stats.BootstrapTo:
 		notes = append(notes, fmt.Sprintf("With over %s players, t intervals stand in for the bootstrap.", text.Int(stats.BootstrapTo)))
 	}
 	for i := range t.Learners {
 		notes = append(notes, t.verification(&t.entrants[i])...)
 	}
-	return notes
+	return append(notes, t.unchecked()...)
+}
+
+// unchecked counts the seeded sessions that a verification passed over.
+func (t *trial) unchecked() []string {
+	var checked, passedOver int
+	for session := range t.sessions {
+		if slices.ContainsFunc(t.entrants, func(e entrant) bool { return e.games[session].seeded }) {
+			checked++
+		} else if _, seeded := match.LoggedTerms(&t.sessions[session]); seeded && t.played[session] > 0 {
+			passedOver++
+		}
+	}
+	if checked == 0 || passedOver == 0 {
+		return nil
+	}
+	return []string{"Not checked: " + text.Count(passedOver, "session") + " against another opponent; name it with --learner to check those too."}
 }
 
 // verification compares a learner's moves with the logged ones, in the

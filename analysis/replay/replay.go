@@ -45,6 +45,7 @@ type Result struct {
 	Options Options // with the defaults filled in
 
 	Learners    dataframe.DataFrame // a row per learner, then one for Recorded if the log has opponent moves
+	Live        dataframe.DataFrame // where only some people faced a learner: its row for them alone, as "NAME (live)"
 	Differences dataframe.DataFrame // paired differences in edge
 	Curves      dataframe.DataFrame // lead, share ahead and evidence, by learner and round
 	Trust       dataframe.DataFrame // the weight that a committee gave each adviser, by round
@@ -80,13 +81,14 @@ func Run(ctx context.Context, data *datasets.Dataset, opts Options) (*Result, er
 	}
 
 	res := &Result{Options: opts, Trust: t.trust(), Attrition: t.attrition(groups), Notes: t.notes()}
-	if res.Learners, res.Curves, err = t.summarise(ctx); err != nil {
+	if err := t.summarise(ctx, res); err != nil {
 		return nil, err
 	}
 	if res.Differences, err = t.differences(ctx); err != nil {
 		return nil, err
 	}
 	if groups != nil {
+		res.Notes = append(res.Notes, cohort.LengthNotes(data.Sessions, groups)...)
 		if res.Groups, res.Comparisons, err = t.compare(ctx, groups); err != nil {
 			return nil, err
 		}

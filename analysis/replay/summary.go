@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gota/gota/dataframe"
-
 	"github.com/rpslab/rpslab/internal/cohort"
 	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/seed"
@@ -31,20 +29,46 @@ type learnerRow struct {
 	SessionsAt  int     `frame:"sessions_at"` // that lasted to the judged round
 	Censored    int     `frame:"censored"`    // that ended before it, without evidence
 	AheadChance float64 `frame:"ahead_chance"`
+
+	WithEvidence int `frame:"evidence_sessions"`   // at any round
+	Verified     int `frame:"verified_sessions"`   // in which, with the log's seed, it repeats the logged opponent
+	Unverified   int `frame:"unverified_sessions"` // and in which it does not
 }
 
-// summarise returns the frames Learners and Curves.
-func (t *trial) summarise(ctx context.Context) (learners, curves dataframe.DataFrame, err error) {
-	rows, points := make([]learnerRow, len(t.entrants)), make([][]curvePoint, len(t.entrants))
-	err = work.Each(ctx, "summarising", 2*len(t.entrants), func(job int) error {
+// summarise fills in Learners, Live and Curves.
+func (t *trial) summarise(ctx context.Context, res *Result) error {
+	entrants := slices.Concat(t.entrants, t.partlyLive())
+	rows, points := make([]learnerRow, len(entrants)), make([][]curvePoint, len(entrants))
+	err := work.Each(ctx, "summarising", 2*len(entrants), func(job int) error {
 		if e := job / 2; job%2 == 0 {
-			points[e] = t.curve(&t.entrants[e])
+			points[e] = t.curve(&entrants[e])
 		} else {
-			rows[e] = t.summary(&t.entrants[e], t.everyone)
+			rows[e] = t.summary(&entrants[e], t.everyone)
 		}
 		return nil
 	})
-	return frame.Of(rows), frame.Of(slices.Concat(points...)), err
+	res.Learners, res.Live, res.Curves = frame.Of(rows[:len(t.entrants)]), frame.Of(rows[len(t.entrants):]), frame.Of(slices.Concat(points...))
+	return err
+}
+
+// partlyLive returns each learner that some of the people really faced and
+// others did not, as in a study with a control arm, with just those games.
+func (t *trial) partlyLive() (entrants []entrant) {
+	for _, e := range t.entrants[:len(t.Learners)] {
+		faced := e.playing(t.everyone)
+		if t.basis(&e, faced) != "replay" {
+			continue
+		}
+		faced.Sessions = slices.DeleteFunc(faced.Sessions, func(s int) bool { return !e.games[s].live() || t.sessions[s].Synthetic() })
+		if len(faced.Sessions) > 0 {
+			live := entrant{e.name + " (live)", make([]game, len(e.games))}
+			for _, session := range faced.Sessions {
+				live.games[session] = e.games[session]
+			}
+			entrants = append(entrants, live)
+		}
+	}
+	return entrants
 }
 
 // playing narrows a cohort to the sessions in which the entrant has a score.
@@ -70,6 +94,10 @@ func (t *trial) summary(e *entrant, c cohort.Cohort) learnerRow {
 	for _, session := range c.Sessions {
 		g := &e.games[session]
 		row.Rounds, wins, losses, logLoss = row.Rounds+g.rounds, wins+g.wins, losses+g.losses, logLoss+g.logLoss
+		row.WithEvidence += min(1, g.evidenceRound)
+		if g.seeded {
+			row.Verified, row.Unverified = row.Verified+1-min(1, g.strayed), row.Unverified+min(1, g.strayed)
+		}
 		if g.rounds >= t.At {
 			row.SessionsAt++
 			ahead[units.Person(session)].Add(isAhead(g.netAt))
@@ -78,10 +106,9 @@ func (t *trial) summary(e *entrant, c cohort.Cohort) learnerRow {
 		}
 	}
 	row.Net, row.Bits, row.Ahead = wins-losses, logLoss/float64(row.Rounds), stats.Share(ahead)
-	if row.People == 1 {
+	row.Edge = stats.Ratio(c.Parts(e.edge), seed.Rand(t.Seed, "edge", e.name, c.Name)).Clamp(-1, 1)
+	if !(row.Edge.High-row.Edge.Low > 1e-9) { // one person, or several who happen to score alike
 		row.Edge = stats.EdgeOverRounds(wins, losses, row.Rounds)
-	} else {
-		row.Edge = stats.Ratio(c.Parts(e.edge), seed.Rand(t.Seed, "edge", e.name, c.Name)).Clamp(-1, 1)
 	}
 	waits := e.waits(c)
 	row.Evidence, row.MedianEvidence = waits.By(t.At, independentShare(units)), waits.Median()

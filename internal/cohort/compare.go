@@ -23,7 +23,7 @@ type Comparison struct {
 	Difference  stats.Estimate `frame:"difference"`
 	P           float64        `frame:"p"`
 	Holm        float64        `frame:"p_holm"` // over the whole table
-	Significant bool           `frame:"significant"`
+	Significant float64        `frame:"significant,bool"`
 }
 
 // Rest names the other side when a group is compared with all the others.
@@ -56,7 +56,7 @@ func corrected(rows []Comparison, alpha float64) []Comparison {
 		p[i] = row.P
 	}
 	for i, adjusted := range stats.Holm(p) {
-		rows[i].Holm, rows[i].Significant = adjusted, adjusted <= alpha
+		rows[i].Holm, rows[i].Significant = adjusted, stats.Significant(adjusted, alpha)
 	}
 	return rows
 }

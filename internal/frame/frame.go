@@ -8,6 +8,7 @@
 //		Session string         `frame:"session"`
 //		Edge    stats.Estimate `frame:"edge"`           // edge, edge_low, edge_high
 //		Lead    float64        `frame:"lead_round,int"` // a whole number, or NaN
+//		Sure    float64        `frame:"sure,bool"`      // 1, 0 or NaN
 //	}
 //
 // A missing number is NaN and missing text is "". A nested struct adds its own
@@ -29,7 +30,7 @@ type field struct {
 	name  string
 	index []int
 	kind  reflect.Kind
-	whole bool
+	as    series.Type // for a float64 that stands for something else, or NaN
 }
 
 func fieldsOf(t reflect.Type, prefix string, path []int) []field {
@@ -40,12 +41,12 @@ func fieldsOf(t reflect.Type, prefix string, path []int) []field {
 		if !tagged && !f.Anonymous {
 			continue
 		}
-		name, whole := strings.CutSuffix(tag, ",int")
+		name, as, _ := strings.Cut(tag, ",")
 		index := append(slices.Clone(path), i)
 		if f.Type.Kind() == reflect.Struct {
 			fields = append(fields, fieldsOf(f.Type, prefix+name, index)...)
 		} else {
-			fields = append(fields, field{prefix + name, index, f.Type.Kind(), whole})
+			fields = append(fields, field{prefix + name, index, f.Type.Kind(), series.Type(as)})
 		}
 	}
 	return fields
@@ -62,8 +63,8 @@ func Of[T any](rows []T) dataframe.DataFrame {
 			columns = append(columns, Text(f.name, gather(all, f, reflect.Value.String)))
 		case f.kind == reflect.Bool:
 			columns = append(columns, series.New(gather(all, f, reflect.Value.Bool), series.Bool, f.name))
-		case f.kind == reflect.Float64 && f.whole:
-			columns = append(columns, series.New(gather(all, f, reflect.Value.Float), series.Int, f.name))
+		case f.as != "":
+			columns = append(columns, series.New(gather(all, f, reflect.Value.Float), f.as, f.name))
 		case f.kind == reflect.Float64:
 			columns = append(columns, Float(f.name, gather(all, f, reflect.Value.Float)))
 		default:

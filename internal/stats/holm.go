@@ -26,3 +26,15 @@ func Holm(p []float64) []float64 {
 	}
 	return adjusted
 }
+
+// Significant returns 1 if p is at most alpha, 0 if it is not, and NaN where no
+// test could be made.
+func Significant(p, alpha float64) float64 {
+	switch {
+	case p <= alpha:
+		return 1
+	case p > alpha:
+		return 0
+	}
+	return math.NaN()
+}

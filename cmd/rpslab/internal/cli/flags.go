@@ -131,3 +131,16 @@ func someLogs(_ *cobra.Command, args []string) error {
 	}
 	return nil
 }
+
+// labelled reads SPEC or LABEL=SPEC. A spec's own "=" always follows a colon.
+func (a *app) labelled(written string) (learner.Spec, error) {
+	label, spec, found := strings.Cut(written, "=")
+	if !found || strings.Contains(label, ":") {
+		return a.registry.Parse(written)
+	}
+	s, err := a.registry.Parse(spec)
+	if label = strings.TrimSpace(label); label != "" {
+		s.Name = label
+	}
+	return s, err
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/internal/match"
 	"github.com/rpslab/rpslab/internal/text"
+	"github.com/rpslab/rpslab/learner"
 	"github.com/rpslab/rpslab/reports"
 )
 
@@ -30,7 +31,7 @@ The opponent who really played is scored too, as "recorded".
 Replay is not live play: people adapt to whoever they face, so a learner
 usually scores more here than it would across the table.
 
-Tables: learners, differences, curves, trust, attrition; with --by, overall
+Tables: learners, live, differences, curves, trust, attrition; with --by, overall
 and comparisons; and only when named, sessions and rounds.
 Figures: lead, lead-each, ahead, evidence, trust, group-edges.`,
 		Example: `  rpslab replay study.csv
@@ -60,7 +61,7 @@ type replayFlags struct {
 }
 
 func (a *app) addReplayFlags(cmd *cobra.Command, f *replayFlags) {
-	a.specsFlag(cmd, &f.learners, "learner", nil, "a learner's `SPEC`; repeat it for several (default: the book's learners and fast-learner)")
+	a.specsFlag(cmd, &f.learners, "learner", nil, "a learner's `SPEC` or LABEL=SPEC; repeat it for several (default: the book's learners and fast-learner)")
 	choiceFlag(cmd, &f.history, "history", "what a learner is shown as its side's past: the logged moves, or its own", "recorded", "own")
 	cmd.Flags().Var(inRange(&f.At, 200, 1, match.MaxRounds), "at", "the round at which to judge who is ahead")
 	alphaFlag(cmd, &f.Alpha)
@@ -70,9 +71,15 @@ func (a *app) addReplayFlags(cmd *cobra.Command, f *replayFlags) {
 
 // replay reads the logs and scores the learners on them.
 func (a *app) replay(ctx context.Context, f *replayFlags, logs *logFlags, names []string) (*datasets.Dataset, *replay.Result, error) {
-	var err error
-	if f.Learners, err = a.specs(f.learners); err != nil {
-		return nil, nil, err
+	for _, written := range f.learners {
+		s, err := a.labelled(written)
+		if err != nil {
+			return nil, nil, usageError{err}
+		}
+		if s.Name == replay.Recorded || slices.ContainsFunc(f.Learners, func(l learner.Spec) bool { return l.Name == s.Name }) {
+			return nil, nil, usagef("the name %s is taken: give this learner another, as in LABEL=SPEC", s.Name)
+		}
+		f.Learners = append(f.Learners, s)
 	}
 	data, err := a.load(ctx, logs, names)
 	if err != nil {

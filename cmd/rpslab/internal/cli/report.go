@@ -26,9 +26,10 @@ func (a *app) reportCommand() *cobra.Command {
 players and why: all of replay, analyze and fit, with figures, the method and
 provenance. It opens with the answer for the first learner.
 
-Tables and figures: those of replay and analyze, and those of fit behind "fit_"
-(tables) or "fit-" (figures). The table "sessions" joins analyze's to the first
-learner's scores. With --by, analyze's comparisons are "analysis_comparisons".`,
+Tables and figures: those of replay and analyze, bar the large ones, and those
+of fit behind "fit_" (tables) or "fit-" (figures). The table "sessions" joins
+analyze's to the first learner's scores. With --by, analyze's comparisons are
+"analysis_comparisons".`,
 		Example: `  rpslab report study.csv -o report.html
   rpslab report class/ --by opponent -o class.html
   rpslab report study.csv --learner fast-learner --at 100 -o fast.html
