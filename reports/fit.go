@@ -57,6 +57,7 @@ func Fit(data *datasets.Dataset, res *analysis.FitResult) *Report {
 	}
 	r := v.who.report("Which rule explains each player?", res.Notes)
 	r.Basis, r.Answer, r.Sections = "Models fitted to the recorded moves of "+v.who.String(), v.answer(), []Section{v.mixSection()}
+	r.Notes = append(r.Notes, v.reactionNote()...)
 	if res.Options.By != "" {
 		r.Sections = append(r.Sections, v.groupSection())
 	}
@@ -114,6 +115,23 @@ func (v fitView) answer() []string {
 	}
 	return []string{mix + ".", fmt.Sprintf("The choice of model is clear in %s, likely in %s and unsure in %s.",
 		text.Count(v.summary.Clear, "session"), text.Int(v.summary.Likely), text.Int(v.summary.Unsure)), prediction}
+}
+
+// reactionNote warns of a confound: such an opponent's moves carry news of the
+// player's own past, so they predict the player without being answered.
+func (v fitView) reactionNote() []string {
+	var names []string
+	for _, m := range v.models {
+		if m.Best > 0 && (m.Name == "reactive" || m.Name == "fictitious-play") {
+			names = append(names, m.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("A best model of %s need not mean that the player reacts, even where it is clear. "+
+		"An opponent who tracks the player's own habits, such as a drifting favourite, can make those look like reactions. "+
+		"Play against random tells the two apart.", text.List(names, "or"))}
 }
 
 func (v fitView) mixSection() Section {

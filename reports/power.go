@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -57,31 +58,46 @@ func powerAnswer(res *replay.PowerResult) []string {
 	longest, target := needs[len(needs)-1], percent(0)(o.Target)
 	answer := []string{fmt.Sprintf("In simulated live play against the synthetic player %s, %s scores %s a round over %s.",
 		o.Player.Name, o.Learner.Name, signed(3).estimate(longest.Edge), text.Count(longest.Rounds, "press"))}
-	if shortest := needs[0]; shortest.Edge.Low > max(0, longest.Edge.High) {
+	shortest := needs[0]
+	shrinks := shortest.Edge.Low > max(0, longest.Edge.High)
+	if shrinks {
 		answer = append(answer, fmt.Sprintf("Its edge shrinks as play goes on, from %s over %s, so longer sessions need not help.",
 			signed(3)(shortest.Edge.Value), text.Count(shortest.Rounds, "press")))
 	}
 
 	enough := slices.DeleteFunc(slices.Clone(needs), func(n powerNeed) bool { return math.IsNaN(n.People) })
 	if len(enough) > 0 {
-		design := func(n powerNeed) string {
-			return text.Count(int(n.People), "person") + " at " + text.Count(n.Rounds, "press")
-		}
-		designs := []string{design(enough[0])}
+		designs := []string{enough[0].design(enough[0].People)}
 		if fewest := slices.MinFunc(enough, func(a, b powerNeed) int { return int(a.People - b.People) }); fewest.Rounds != enough[0].Rounds {
-			designs = append(designs, design(fewest))
+			designs = append(designs, fewest.design(fewest.People))
 		}
 		return append(answer, fmt.Sprintf("Of the sizes tried, the chance of detecting its edge reaches %s with %s.", target, text.List(designs, "or")))
 	}
 	answer = append(answer, fmt.Sprintf("No size tried has a chance of %s of detecting an edge; the best has %s.",
 		target, percent(0)(slices.Max(frame.Floats(res.Power, "power")))))
-	switch {
+	switch gaining := slices.DeleteFunc(needs, func(n powerNeed) bool { return !(n.Edge.Low > 0 && n.Formula > 0) }); {
+	case len(gaining) > 0:
+		cheapest := slices.MinFunc(gaining, func(a, b powerNeed) int {
+			return cmp.Compare(a.Formula*float64(a.Rounds), b.Formula*float64(b.Rounds))
+		})
+		designs := "about " + cheapest.design(cheapest.Formula)
+		if fewest := slices.MinFunc(gaining, func(a, b powerNeed) int { return cmp.Compare(a.Formula, b.Formula) }); fewest.Formula < cheapest.Formula {
+			designs += " (the fewest presses in all) or " + fewest.design(fewest.Formula) + " (the fewest people)"
+		}
+		answer = append(answer, "If the edge is as estimated, the cheapest study that would do has "+designs+".")
 	case longest.Edge.High < 0:
-		return append(answer, "It is the player who wins: the column reverse of the table power gives the chance of detecting that.")
-	case longest.Edge.Low > 0:
-		return append(answer, fmt.Sprintf("At %s it would take about %s, if the edge is as estimated.", text.Count(longest.Rounds, "press"), text.Count(int(longest.Formula), "person")))
+		answer = append(answer, "It is the player who wins: the column reverse of the table power gives the chance of detecting that.")
+	default:
+		answer = append(answer, "The simulation itself shows no edge, so detections are likely to be false alarms.")
 	}
-	return append(answer, "The simulation itself shows no edge, so detections are likely to be false alarms.")
+	if shrinks && o.Player.Is("human") {
+		answer = append(answer, "Power is low because human adapts to being exploited; --player human:adapt=0 plans for people who keep to their habits.")
+	}
+	return answer
+}
+
+func (n powerNeed) design(people float64) string {
+	return text.Count(int(people), "person") + " at " + text.Count(n.Rounds, "press")
 }
 
 // powerGrid lays the power out with a row for each number of people.
