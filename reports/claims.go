@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rpslab/rpslab/analysis/claims"
 	"github.com/rpslab/rpslab/internal/frame"
@@ -139,6 +140,18 @@ func (t bookTrial) scoreboard() Section {
 		lines[i].Tag = lines[i].Label + " · " + v.Basis
 	}
 	df := frame.Beside(t.Claims, frame.Of(lines))
+	key := "A program's edge is its wins less its losses, per round; random play has 0. A gain is a difference in edge."
+	for i, v := range t.verdicts {
+		if lines[i].Result += " " + glosses[v.Claim]; math.IsNaN(v.Estimate) {
+			lines[i].Result = missing
+		}
+		if short, cut := strings.CutSuffix(lines[i].Wording, ","+ofReconstructions); cut { // too wide for its column
+			lines[i].Wording, key = short, key+" The verdict on poker is"+ofReconstructions+" of its four players."
+		}
+	}
+	if len(t.verdicts) > fewClaims {
+		key += " The HTML report has each claim's experiment and rule, and --claim NAME prints them."
+	}
 	return Section{Title: "Scoreboard", Tables: []Table{{
 		Name: "claims", Frame: df, shown: t.order, main: true, presence: onPage,
 		Caption: "Under each claim stand its name and what the verdict rests on; Method explains those words.",
@@ -147,10 +160,9 @@ func (t bookTrial) scoreboard() Section {
 			{name: "wording", heading: "Verdict", badge: true},
 		},
 	}, {
-		Name: "scoreboard", Title: "The estimates", Frame: frame.Select(df, "label", "wording", "basis", "result"), shown: t.order, presence: inTerminal,
-		view: []column{col("label", "Claim", nil), col("wording", "Verdict", nil), col("basis", "Basis", nil), col("result", "Estimate (95% interval)", nil)},
-		Caption: "Percentages are shares of sessions or rounds. Signed numbers are mostly points a round, where a win is +1, a loss -1 " +
-			"and random play averages 0. Each claim's section says what was measured.",
+		Name: "scoreboard", Title: "The estimates", Frame: frame.Select(frame.Beside(t.Claims, frame.Of(lines)), "label", "wording", "basis", "result"), shown: t.order, presence: inTerminal,
+		view:    []column{col("label", "Claim", nil), col("wording", "Verdict", nil), col("basis", "Basis", nil), col("result", "Estimate (95% interval)", nil)},
+		Caption: key,
 	}, {
 		Name: "evidence", Frame: t.Evidence, presence: dataOnly,
 	}}}

@@ -32,9 +32,11 @@ var exhibits = map[string][]exhibit{
 			"gap", byRound(chart.Axis{Label: "Typical lead, points"})},
 	},
 	"favourite-object": {flaggedExhibit("Who has a favourite",
-		"The synthetic repeaters have no favourite, so any excess among them is a false alarm: compare our test with the plain chi-square.")},
+		"The synthetic repeaters, and the echoers who return to their move of two rounds before, have no favourite, "+
+			"so any excess among them is a false alarm: compare our test with the plain chi-square.")},
 	"favourite-drifts": {flaggedExhibit("Whose favourite drifts",
-		"The synthetic repeaters never change, so any excess among them is a false alarm: compare our test with the plain G test.")},
+		"The synthetic repeaters, and the echoers who return to their move of two rounds before, never change, "+
+			"so any excess among them is a false alarm: compare our test with the plain G test.")},
 	"counting-wins": {
 		{"", "What counting earns", "Right of 0, the learner wins more rounds than it loses." + whiskers, "edge", pointsRows("Edge")},
 		{"reply", "Beating the favourite is not always the best reply",
@@ -58,7 +60,8 @@ var exhibits = map[string][]exhibit{
 		"Less surprise is a better forecast. A guess of one third each gives 1.585 bits; a table that is mostly noise, or someone else's, can do worse." + whiskers,
 		"surprise", asRows(chart.Axis{Label: "Surprise, bits a move"}, chart.Mark{At: 1.585, Label: "guessing"})}},
 	"formula-changes": {
-		flaggedExhibit("Whose pattern changes", "The synthetic players keep one pattern, and show that the test raises no more false alarms than that."),
+		flaggedExhibit("Whose pattern changes", "The synthetic players keep one pattern, which for echoers is to return to their move of two rounds before, "+
+			"so any excess among them is a false alarm."),
 		{"recovery", "Following a change", "Each learner's mean edge against synthetic players, in steps of 5 rounds, with a 95% band. It drops at the change; a quick learner soon climbs back.",
 			"edge after a change of ", byRound(chart.Axis{Label: "Edge, points a round"}, theChange)},
 	},

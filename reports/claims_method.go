@@ -16,6 +16,10 @@ func claimsMethod() Section {
 		Text: []string{
 			"Each claim has one decision rule, which is part of the program and the same for any data. " +
 				"Where an interval meets none of a rule's conditions, or fewer than 5 people played long enough, the verdict is inconclusive.",
+			"The rules were fixed before their results were seen, with exceptions that a referee should weigh. These were settled after a first result: " +
+				"the 0.05 of can-be-guarded, the measure of recovery in formula-changes, the second length in poker-ranking, " +
+				"and the depth of three moves in the tests of favourite-object, favourite-drifts and formula-changes. " +
+				"So were two general rules: that a certain but negligible gain fails, and that those who faced a learner are judged apart from those who did not.",
 			"Intervals are 95% and take people, or simulated matches, as independent, and never rounds. They are bootstrap or t intervals for means, " +
 				"and Wilson intervals for shares. A test of one session flags it at p ≤ 0.05. " +
 				"The claims are judged one by one, with no correction across them. A verdict has one of five bases:",
@@ -35,7 +39,8 @@ func claimsCaveats() Section {
 		"Replay can overstate a learner badly, because people adapt to whoever they face. A verdict in replay is not a promise about live play.",
 		"No public study had people face this very listing while trying to be random. To collect such data, use rpslab play --protocol book.",
 		"A share flagged is a floor on how common a habit is: a weak habit can go unseen in a few hundred rounds. " +
-			"A favourite that changes every few rounds cannot be told from a habit of repeating.",
+			"A favourite that changes every few rounds cannot be told from a habit of repeating, " +
+			"and a fixed habit that reaches back more than three moves can still pass for a favourite or a change.",
 		"Where the book leaves a choice open, such as how far to lean or how to mark advice, the choice is ours, and another might fare differently. " +
 			"Synthetic players show what a method can detect, and say nothing about people.",
 	}}

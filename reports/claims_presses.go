@@ -3,11 +3,14 @@ package reports
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/rpslab/rpslab/analysis/replay"
+	"github.com/rpslab/rpslab/datasets"
+	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/reports/internal/chart"
@@ -28,18 +31,33 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 		how = "In simulated live play against "
 	}
 	verdict := map[string]string{"holds": "holds", "fails": "fails", "inconclusive": "is not settled"}[v.Verdict]
-	answer := []string{fmt.Sprintf("%s%s, the book's headline claim %s: after 200 key-presses its program is ahead in %s of sessions, where luck alone gives %s.",
-		how, t.who, verdict, percent(0).estimate(v.interval()), percent(0).of(listing.Chance))}
+	who, counted, stopped := subjectsOf(t.pressed()), "sessions", ""
+	if early := listing.Sessions - listing.SessionsAt; early > 0 {
+		counted = "the " + text.Count(listing.SessionsAt, "session") + " that got that far"
+		stopped = fmt.Sprintf(" The other %s stopped early, and the share leaves them out.", text.Int(early))
+		if early == 1 {
+			stopped = " One more stopped early, and the share leaves it out."
+		}
+	}
+	answer := []string{fmt.Sprintf("%s%s, the book's headline claim %s: after 200 key-presses its program is ahead in %s of %s, where luck alone gives %s.%s",
+		how, who, verdict, percent(0).estimate(v.interval()), counted, percent(0).of(listing.Chance), stopped)}
 
 	last, e := scores[len(scores)-1], t.evidence(pressesClaim)
-	switch {
+	switch others := e.points("replayed on the others"); {
+	case len(others) > 0:
+		aside := fmt.Sprintf("The other sessions were played against someone else, and do not count. Replayed on them, where nobody could adapt to it, "+
+			"it scores %s points a round, against %s live", signed(2).of(others[0].Estimate.Value), signed(2).of(listing.Edge.Value))
+		if ahead := others[1].Estimate; !math.IsNaN(ahead.Value) {
+			aside += ", and is ahead in " + percent(0).estimate(ahead)
+		}
+		answer = append(answer, aside+".")
 	case v.Replayed && last.Learner == replay.Recorded:
 		caution := fmt.Sprintf("Replay can flatter it, since nobody could adapt to it: it scores %s points a round, "+
-			"while the opponents who really played scored %s", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value))
-		if excess := e.meanExcess(); excess > 0 {
-			caution += fmt.Sprintf(", although copies of them score %s more in replay than live", fixed(2).of(excess))
+			"while the opponents who really played scored %s.", signed(2).of(listing.Edge.Value), signed(2).of(last.Edge.Value))
+		if excess := e.meanExcess(); excess >= 0.005 {
+			caution += fmt.Sprintf(" Replay flatters those opponents too: on average they score %s more on other players' recorded moves than they did live.", fixed(2).of(excess))
 		}
-		answer = append(answer, caution+".")
+		answer = append(answer, caution)
 	case v.Replayed:
 		answer = append(answer, "Replay can flatter it, since nobody could adapt to it.")
 	case t.Player != "":
@@ -49,11 +67,23 @@ func (t bookTrial) pressesAnswer(v claimVerdict) []string {
 	return answer
 }
 
+// pressed returns the sessions on which the headline claim was judged.
+func (t bookTrial) pressed() *datasets.Dataset {
+	if t.Presses.Sessions.Nrow() == 0 {
+		return t.Data
+	}
+	judged := map[string]bool{}
+	for _, id := range frame.Texts(t.Presses.Sessions, "session") {
+		judged[id] = true
+	}
+	return &datasets.Dataset{Sessions: slices.DeleteFunc(slices.Clone(t.Data.Sessions), func(s rps.Session) bool { return !judged[s.ID] })}
+}
+
 // pressesSections adds to the claim's own section, and follows it with the
 // questions that it raises.
 func (t bookTrial) pressesSections(s Section, e claimEvidence, replayed bool) []Section {
 	if t.Presses != nil {
-		o := newOvertaking(t.Data, t.Presses)
+		o := newOvertaking(t.pressed(), t.Presses)
 		if !replayed { // the recorded opponent is the listing itself
 			o.standings = o.standings[:1]
 		}
@@ -80,9 +110,11 @@ func (s standing) beyondTheLead() string {
 	if !math.IsNaN(s.Overtake) {
 		overtakes = fmt.Sprintf("From round %s on, it is ahead in clearly more than half the sessions.", count.of(s.Overtake))
 	}
-	return overtakes + fmt.Sprintf(" Being ahead is not proof, since a coin is ahead nearly half the time: "+
-		"by round 200 its lead is too large to be luck in %s of sessions. Its edge is %s.",
-		percent(0).estimate(s.Evidence), signed(3).estimate(s.Edge))
+	proof := "."
+	if !math.IsNaN(s.Evidence.Value) {
+		proof = fmt.Sprintf(": by round 200 its lead is too large to be luck in %s of sessions.", percent(0).estimate(s.Evidence))
+	}
+	return fmt.Sprintf("%s Being ahead is not proof, since a coin is ahead nearly half the time%s Its edge is %s.", overtakes, proof, signed(3).estimate(s.Edge))
 }
 
 func (e claimEvidence) shuffling() Section {

@@ -7,8 +7,11 @@ import (
 	"testing"
 
 	"github.com/rpslab/rpslab/analysis/claims"
+	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/datasets"
 	"github.com/rpslab/rpslab/internal/testenv/browser"
+	"github.com/rpslab/rpslab/learner"
+	"github.com/rpslab/rpslab/learner/players"
 )
 
 func claimsReport(t *testing.T, data *datasets.Dataset, ids ...string) (*Report, []byte) {
@@ -67,4 +70,40 @@ func TestAReplayedVerdictSaysSo(t *testing.T) {
 		t.Errorf("answer %q, warning %q", r.Answer, r.warning)
 	}
 	browser.New(t).CheckPage(page)
+}
+
+func TestTheOpeningNamesThoseWhomItCounts(t *testing.T) {
+	r, data := players.Registry(), new(datasets.Dataset)
+	for i, arm := range []struct {
+		player, opponent string
+		sessions, rounds int
+	}{{"biased:rock=1", "slow-learner", 6, 200}, {"uniform", "slow-learner", 1, 100}, {"step", "random", 9, 200}} {
+		played, err := replay.Simulation{
+			Players: []learner.Spec{r.MustParse(arm.player)}, Learner: r.MustParse(arm.opponent), Sessions: arm.sessions, Rounds: arm.rounds,
+		}.Run(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range played.Sessions {
+			s.ID += count.of(float64(i))
+			data.Sessions = append(data.Sessions, s)
+		}
+	}
+	report, page := claimsReport(t, data, pressesClaim)
+	for _, want := range []string{"live play against 7 synthetic players", "of the 6 sessions that got that far", "One more stopped early", "Replayed on them"} {
+		if got := strings.Join(report.Answer, " "); !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+	if bytes.Contains(page, []byte("in "+missing+" of")) {
+		t.Error("an undefined share shows")
+	}
+}
+
+func TestEveryClaimHasAGloss(t *testing.T) {
+	for _, id := range claims.IDs() {
+		if glosses[id] == "" {
+			t.Errorf("%s has none", id)
+		}
+	}
 }

@@ -26,6 +26,31 @@ type claimVerdict struct {
 	Experiment string  `frame:"experiment"`
 }
 
+// glosses follow each claim's estimate in a terminal, where its measure would not fit.
+var glosses = map[string]string{
+	"random-evens-out":   "edge on random play",
+	"favourite-object":   "of sessions show a favourite",
+	"favourite-drifts":   "of sessions show drift",
+	"counting-wins":      "edge of counting",
+	"leaning-protects":   "gain from leaning",
+	"window-helps":       "gain from the window",
+	"block-switch":       "of rounds won by the best block length",
+	"past-predicts":      "of sessions show memory",
+	"formula-individual": "bits saved by own past",
+	"formula-changes":    "of sessions change pattern",
+	"correlation-wins":   "edge of the tables",
+	"strongest-table":    "gain on plainer ways",
+	"committee-marks":    "gain on its best rival",
+	pressesClaim:         "of sessions led at press 200",
+	"can-be-fooled":      "edge of a player's best short cycle",
+	"can-be-guarded":     "the guard's worst edge",
+	"bluffing-pays":      "best gain by bluffing",
+	"line-totals":        "different totals for the 10 mixes of marks",
+	"poker-ranking":      "AEO's lead, chips/hand",
+}
+
+const ofReconstructions = " for reconstructions"
+
 // wording is the verdict as it may be quoted.
 func (v claimVerdict) wording() string {
 	words := v.Verdict
@@ -37,7 +62,7 @@ func (v claimVerdict) wording() string {
 	case v.Replayed:
 		only = " in replay"
 	case v.Claim == "poker-ranking":
-		only = " for reconstructions"
+		only = ofReconstructions
 	}
 	if only != "" && v.DependsOn != "" {
 		words += ","

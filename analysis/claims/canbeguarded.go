@@ -15,7 +15,8 @@ var canBeGuarded = claim{
 		"the best cycle, a player who runs a copy of the learner, and one who runs a copy of the guard too. Two routines that leave nothing " +
 		"to chance, the committee and a guard whose seed is known, each face a player who runs a copy of them.",
 	rule: "A routine resists a player if the interval of its edge lies above -0.05 points a round, about twice the loss that the guard allows itself. " +
-		"Holds if every routine resists; depends on randomness if only the guard with a secret seed does; fails if that does not.",
+		"Holds if every routine resists; depends on randomness if only the guard with a secret seed does; fails if that does not. " +
+		"The figure of 0.05 was settled after a first result.",
 	measure:    "edge of the guard against its worst opponent",
 	unit:       inPoints,
 	basis:      onSimulation,

@@ -85,6 +85,7 @@ type Result struct {
 	// learner, switch, edge_before, rounds, rounds_low, rounds_high and outcome.
 	Recovery dataframe.DataFrame
 	// Presses is the run behind two-hundred-presses, or nil if that was not tried.
+	// If it covers only those who faced the listing, its Sessions names them.
 	Presses *replay.Result
 
 	// Data is what the claims about people were tried on, or nil if none was.

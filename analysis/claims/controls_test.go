@@ -4,8 +4,12 @@ import (
 	"math"
 	"testing"
 
+	"github.com/rpslab/rpslab/analysis/claims/internal/habit"
+	"github.com/rpslab/rpslab/analysis/replay"
 	"github.com/rpslab/rpslab/internal/frame"
+	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/testenv"
+	"github.com/rpslab/rpslab/learner"
 )
 
 func TestClaimsHoldOfPlayersBuiltForThemAndNotOfTheConfounds(t *testing.T) {
@@ -16,6 +20,7 @@ func TestClaimsHoldOfPlayersBuiltForThemAndNotOfTheConfounds(t *testing.T) {
 		holds   bool
 	}{
 		{"favourite-object", []string{"biased"}, true},
+		{"favourite-object", []string{"biased:rock=1"}, true},
 		{"favourite-object", []string{sticky}, false},
 		{"favourite-drifts", []string{"drifting"}, true},
 		{"favourite-drifts", []string{sticky, "biased"}, false},
@@ -39,6 +44,53 @@ func TestClaimsHoldOfPlayersBuiltForThemAndNotOfTheConfounds(t *testing.T) {
 		// "Depends on the person" would still report a habit that is not there.
 		if (v.Verdict == holds) != c.holds || v.DependsOn == "the person" {
 			t.Errorf("%s of %s: %s, %.3f (%.3f to %.3f). %s", c.id, c.players, v.Verdict, v.Estimate, v.Low, v.High, v.Reason)
+		}
+	}
+}
+
+func TestAHabitAtLagTwoIsNoFavouriteDriftOrChange(t *testing.T) {
+	data, err := replay.Simulation{Players: []learner.Spec{habit.Echo}, Learner: spec("random"), Sessions: 100, Rounds: 300}.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, v := range frame.Rows[verdictRow](run(t, data, only("favourite-object", "favourite-drifts", "formula-changes", "past-predicts")).Claims) {
+		if (v.Estimate > commonFrom) != (v.Claim == "past-predicts") {
+			t.Errorf("%s flags %.2f", v.Claim, v.Estimate)
+		}
+	}
+}
+
+func TestThoseWhoFacedTheLearnerAreNotPooledWithAReplay(t *testing.T) {
+	for id, l := range map[string]string{"two-hundred-presses": listing, "counting-wins": "frequency", "correlation-wins": "correlation"} {
+		class := func(facing int) outcome {
+			data := logOf(t, "random", 30, 200, 1, "biased:rock=0.7")
+			for _, s := range logOf(t, l, facing, 200, 1, "simulator:learner=("+l+")").Sessions {
+				s.ID += "-live"
+				data.Sessions = append(data.Sessions, s)
+			}
+			return run(t, data, only(id))
+		}
+		o := class(fewestPeople)
+		if v := o.verdict(id); v.Verdict != fails || v.Basis != onLivePlay || v.Replayed || !(o.value(id, onOthers, "edge", math.NaN()) > 0.3) {
+			t.Errorf("%+v", v)
+		}
+		if v := class(fewestPeople - 1).verdict(id); v.Basis != onReplay {
+			t.Errorf("%s rests on %s with too few who faced it", id, v.Basis)
+		}
+	}
+}
+
+func TestANegligibleGainDoesNotHold(t *testing.T) {
+	for _, c := range []struct {
+		low, high, fail float64
+		want            string
+	}{
+		{7e-18, 7e-18, 0.005, fails}, {0.001, 0.004, 0.005, fails}, {0.001, 0.006, 0.005, holds},
+		{7e-18, 7e-18, 0, inconclusive}, {-7e-18, -7e-18, 0, inconclusive},
+	} {
+		f := finding{estimate: stats.Estimate{Low: c.low, High: c.high}}
+		if f.above(0, c.fail, plain); f.verdict != c.want {
+			t.Errorf("%+v: %s", c, f.verdict)
 		}
 	}
 }

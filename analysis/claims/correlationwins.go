@@ -9,15 +9,19 @@ import (
 var correlationWins = claim{
 	id:   "correlation-wins",
 	says: "A program that learns how moves depend on the past wins fairly consistently.",
-	experiment: "The learner correlation, with the book's tables of the last 50 rounds, is scored on every session. " +
+	experiment: "The learner correlation, with the book's tables of the last 50 rounds, is scored on the sessions. " + liveFirst +
 		"Winning is its edge; consistency is the share of sessions that it ends ahead.",
-	rule: "Holds if the interval of its edge lies above 0 and that of the share ahead above one half. " +
-		"Depends on the person if only the first is so. Fails if the edge's interval lies below 0.01 points a round.",
+	rule: "Fails if the interval of its edge lies below 0.01 points a round. Otherwise it holds if that lies above 0 " +
+		"and the interval of the share ahead above one half, and depends on the person if only the first is so.",
 	measure: "edge of correlation",
 	unit:    inPoints,
 	basis:   onLogs,
 	run: func(ctx context.Context, t *trial, f *finding) error {
-		scores, err := t.people.score(ctx, f, "correlation")
+		p, _, err := t.people.arms(ctx, f, "correlation", fewestMoves)
+		if err != nil {
+			return err
+		}
+		scores, err := p.score(ctx, f, "correlation")
 		if err != nil {
 			return err
 		}
@@ -30,7 +34,7 @@ var correlationWins = claim{
 				f.depend("the person", "%s", f.reason)
 			}
 		}
-		t.people.needMoves(f, fewestMoves)
+		p.needMoves(f, fewestMoves)
 		plotSpread(f, scores[0])
 		return nil
 	},

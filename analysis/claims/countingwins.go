@@ -9,25 +9,29 @@ import (
 var countingWins = claim{
 	id:   "counting-wins",
 	says: "Counting a player's moves and beating the favourite wins in the end.",
-	experiment: "The learner frequency, which beats the commonest move so far, is scored on every session. " +
+	experiment: "The learner frequency, which beats the commonest move so far, is scored on the sessions. " + liveFirst +
 		"So is a variant that plays the reply with the best expected payoff, which is not always the same move.",
-	rule:    "Holds if the interval of frequency's edge lies above 0; fails if it lies below 0.01 points a round.",
+	rule:    "Fails if the interval of frequency's edge lies below 0.01 points a round; otherwise holds if it lies above 0.",
 	measure: "edge of frequency",
 	unit:    inPoints,
 	basis:   onLogs,
 	run: func(ctx context.Context, t *trial, f *finding) error {
-		scores, err := t.people.score(ctx, f, "frequency")
+		p, _, err := t.people.arms(ctx, f, "frequency", fewestMoves)
 		if err != nil {
 			return err
 		}
-		variant, err := t.people.scoreOne(ctx, spec("frequency:reply=best")) // the verdict does not rest on it
+		scores, err := p.score(ctx, f, "frequency")
+		if err != nil {
+			return err
+		}
+		variant, err := p.scoreOne(ctx, spec("frequency:reply=best")) // the verdict does not rest on it
 		if err != nil {
 			return err
 		}
 		f.show("edge", variant.name, variant.edge)
 		f.estimate = scores[0].edge
 		f.above(0, negligible, plain)
-		t.people.needMoves(f, fewestMoves)
+		p.needMoves(f, fewestMoves)
 
 		shares := map[rps.Move]int{rps.Scissors: 40, rps.Paper: 35, rps.Rock: 25}
 		for i := range 3 {

@@ -10,15 +10,15 @@ var favouriteObject = claim{
 	id:   "favourite-object",
 	says: "Everyone has a favourite move.",
 	experiment: "Each session's three counts are tested for being uneven. Someone who merely repeats a lot also ends with uneven counts, " +
-		"so the session is compared with 199 simulated ones that stay, step up and step down at its own rates but favour nothing.",
+		"so the session is compared with 199 simulated ones that stay, step up and step down as it does after each three moves, but favour nothing.",
 	rule: "The book says this of everyone, so it holds if the interval of the share flagged lies above one half. " +
-		"It depends on the person if the interval lies above 10%, twice the rate of false alarms, and fails if it lies below 10%.",
+		"It depends on the person if the interval lies above 10%, twice the rate of false alarms, and fails if it lies below 10%." + lateNull,
 	measure: "share of sessions with a favourite",
 	unit:    inShare,
 	basis:   onLogs,
 	run: func(ctx context.Context, t *trial, f *finding) error {
 		err := screening{
-			test: habit.Favourite, needs: someVariety, plain: habit.PlainFavourite, control: repeater, dubbing: "synthetic repeaters",
+			test: habit.Favourite, needs: "40 consecutive moves", plain: habit.PlainFavourite, controls: []control{repeaters(), echoers()},
 		}.screen(ctx, t.people, f)
 		switch {
 		case f.verdict != holds:

@@ -10,6 +10,7 @@ import (
 	"github.com/rpslab/rpslab/internal/cohort"
 	"github.com/rpslab/rpslab/internal/stats"
 	"github.com/rpslab/rpslab/internal/work"
+	"github.com/rpslab/rpslab/learner"
 )
 
 const (
@@ -21,6 +22,8 @@ const (
 	commonFrom = 2 * testSize
 
 	commonRule = "Holds if the interval of the share flagged lies above 10%, twice the rate of false alarms; fails if it lies below 10%."
+
+	lateNull = " The test's depth of three moves was settled after a first result."
 
 	controlSessions = 200
 )
@@ -52,11 +55,19 @@ type screening struct {
 	test  habitTest
 	needs string // what a session must have for the test
 
-	// The textbook test is shown beside it, and both are also run on a
-	// synthetic player who lacks the habit but has one that can pass for it.
-	plain            habitTest
-	control, dubbing string
+	// The textbook test is shown beside it, and both are also run on the controls.
+	plain    habitTest
+	controls []control
 }
+
+// A control is a synthetic player who lacks a habit, but has one that can pass for it.
+type control struct {
+	name   string
+	player learner.Spec
+}
+
+func repeaters() control { return control{"synthetic repeaters", spec("avoid-repeat:repeat=0.5")} }
+func echoers() control   { return control{"synthetic echoers", habit.Echo} }
 
 // screen sets the estimate to the share of sessions flagged, and rules by
 // commonRule.
@@ -65,16 +76,18 @@ func (s screening) screen(ctx context.Context, p *people, f *finding) error {
 	if err != nil {
 		return err
 	}
-	d, err := arena{matches: controlSessions, rounds: syntheticMoves, seed: f.seed}.play(ctx, spec(s.control), spec("random"))
-	if err != nil {
-		return err
-	}
-	controls := make([]habit.Moves, len(d.matches))
-	for i := range controls {
-		controls[i] = habit.Of(&d.matches[i], syntheticMoves)
-	}
-	if _, err := s.show(ctx, f, s.dubbing, controls, cohort.All(d.matches)); err != nil {
-		return err
+	for _, c := range s.controls {
+		d, err := arena{matches: controlSessions, rounds: syntheticMoves, seed: f.seed}.play(ctx, c.player, spec("random"))
+		if err != nil {
+			return err
+		}
+		sessions := make([]habit.Moves, len(d.matches))
+		for i := range sessions {
+			sessions[i] = habit.Of(&d.matches[i], syntheticMoves)
+		}
+		if _, err := s.show(ctx, f, c.name, sessions, cohort.All(d.matches)); err != nil {
+			return err
+		}
 	}
 	f.estimate = stats.Share(p.everyone.Parts(cohort.MeanOf(flags)))
 	f.above(commonFrom, commonFrom, percent)
@@ -108,5 +121,4 @@ func (s screening) show(ctx context.Context, f *finding, who string, sessions []
 const (
 	someVariety = "40 consecutive moves that are not all the same"
 	longVariety = "100 rounds whose moves are not all the same"
-	repeater    = "avoid-repeat:repeat=0.5"
 )

@@ -15,17 +15,21 @@ import (
 var formulaChanges = claim{
 	id:   "formula-changes",
 	says: "A person's pattern changes in a long game, and a learning program can follow it.",
-	experiment: "What follows each move is compared between the two halves of each session, against 199 simulated sessions that keep one pattern throughout. " +
+	experiment: "What follows each move is compared between the two halves of each session, against 199 reorderings of it " +
+		"that keep how often each move follows each three, and so any fixed pattern of that depth. " +
 		"Then each learner plays 300 live matches against synthetic players who change their sequence, or their favourite, after round 150. " +
 		"It has recovered when its mean edge is back to three quarters of what it was in the 50 rounds before.",
 	rule: "Holds if the interval of the share flagged lies above 10%, twice the rate of false alarms, and the book's correlation learner " +
-		"recovers from both changes within 300 rounds. Depends on the learner if only the first is so. Fails if the interval lies below 10%.",
+		"recovers from both changes within 300 rounds. Depends on the learner if only the first is so. Fails if the interval lies below 10%. " +
+		"The measure of recovery and the test's depth of three moves were settled after a first result.",
 	measure:    "share of sessions whose pattern changes",
 	unit:       inShare,
 	basis:      onLogs,
 	anyLearner: true,
 	run: func(ctx context.Context, t *trial, f *finding) error {
-		err := screening{test: habit.Change, needs: longVariety, control: "markov", dubbing: "synthetic, one pattern"}.screen(ctx, t.people, f)
+		err := screening{
+			test: habit.Change, needs: longVariety, controls: []control{{"synthetic, one pattern", spec("markov")}, echoers()},
+		}.screen(ctx, t.people, f)
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ var formulaIndividual = claim{
 	experiment: "A table of what follows each move is counted from the first half of each session, and used to forecast second halves. " +
 		"If patterns are personal, a session's own table leaves less surprise than another person's does on average. " +
 		"People who faced different opponents may differ for that reason too.",
-	rule:    "Holds if the interval of the surprise saved lies above 0; fails if it lies below 0.005 bits a move.",
+	rule:    "Fails if the interval of the surprise saved lies below 0.005 bits a move; otherwise holds if it lies above 0.",
 	measure: "surprise saved by one's own table",
 	unit:    inBits,
 	basis:   onLogs,

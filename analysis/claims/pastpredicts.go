@@ -18,7 +18,7 @@ var pastPredicts = claim{
 	basis:   onLogs,
 	run: func(ctx context.Context, t *trial, f *finding) error {
 		return screening{
-			test: habit.Memory, needs: someVariety, plain: habit.PlainMemory, control: "drifting", dubbing: "synthetic drifters",
+			test: habit.Memory, needs: someVariety, plain: habit.PlainMemory, controls: []control{{"synthetic drifters", spec("drifting")}},
 		}.screen(ctx, t.people, f)
 	},
 }

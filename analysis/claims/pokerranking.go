@@ -19,7 +19,8 @@ var pokerRanking = claim{
 		"The book does not say just how long the matches were, so they are played at 2,000 deals and at 4,000. " +
 		"It gives each program one sentence, so this tries our reading of them and cannot confirm or refute the 1978 result.",
 	rule: "Holds, for the reconstructions, if at both lengths the intervals of AEO's lead over each of the others lie above 0 and that of SBI's winnings below 0. " +
-		"Fails if at both lengths one of AEO's lies below 0, or SBI's above. Depends on the length if it holds at one and fails at the other.",
+		"Fails if at both lengths one of AEO's lies below 0, or SBI's above. Depends on the length if it holds at one and fails at the other. " +
+		"The second length was settled after a first result.",
 	measure: "lead of AEO over the best of the others in the longer match",
 	unit:    inChips,
 	basis:   onSimulation,

@@ -30,14 +30,10 @@ type score struct {
 func (p *people) score(ctx context.Context, f *finding, learners ...string) ([]*score, error) {
 	scores := make([]*score, len(learners))
 	for i, l := range specs(learners...) {
-		if p.scored[l.Name] == nil {
-			s, err := p.scoreOne(ctx, l)
-			if err != nil {
-				return nil, err
-			}
-			p.scored[l.Name] = s
+		var err error
+		if scores[i], err = p.scoreOnce(ctx, l); err != nil {
+			return nil, err
 		}
-		scores[i] = p.scored[l.Name]
 		f.replayed = f.replayed || scores[i].replayed
 		f.show("edge", l.Name, scores[i].edge)
 	}
@@ -45,6 +41,14 @@ func (p *people) score(ctx context.Context, f *finding, learners ...string) ([]*
 		f.basis = onReplay
 	}
 	return scores, nil
+}
+
+// scoreOnce remembers a record for the next claim that needs it.
+func (p *people) scoreOnce(ctx context.Context, l learner.Spec) (s *score, err error) {
+	if p.scored[l.Name] == nil {
+		p.scored[l.Name], err = p.scoreOne(ctx, l)
+	}
+	return p.scored[l.Name], err
 }
 
 func (p *people) scoreOne(ctx context.Context, l learner.Spec) (s *score, err error) {
@@ -58,7 +62,7 @@ func (p *people) scoreOne(ctx context.Context, l learner.Spec) (s *score, err er
 	} else if s.sessions, err = p.replay(ctx, p.data.Sessions, l); err != nil {
 		return nil, err
 	} else {
-		s.replayed = !faced(p.data.Sessions, l, s.sessions)
+		s.replayed = !allFaced(p.data.Sessions, l, s.sessions)
 	}
 	s.people = p.everyone.Parts(func(i int) stats.Part { return s.sessions[i] })
 	s.edge = p.edge(p.everyone, s.sessions, l.Name)
@@ -106,11 +110,15 @@ func recorded(s *rps.Session) (part stats.Part) {
 	return part
 }
 
-// faced reports whether every session names the learner as its opponent, and
-// gives it the score that the replay did.
-func faced(sessions []rps.Session, l learner.Spec, replayed []stats.Part) bool {
+// faced reports whether a session names the learner as its opponent, and gives
+// it the score that the replay did.
+func faced(s *rps.Session, l learner.Spec, replayed stats.Part) bool {
+	return hasMoves(*s) && l.Is(opponentOf(s)) && recorded(s) == replayed
+}
+
+func allFaced(sessions []rps.Session, l learner.Spec, replayed []stats.Part) bool {
 	for i := range sessions {
-		if s := &sessions[i]; hasMoves(*s) && (!l.Is(opponentOf(s)) || recorded(s) != replayed[i]) {
+		if hasMoves(sessions[i]) && !faced(&sessions[i], l, replayed[i]) {
 			return false
 		}
 	}

@@ -72,6 +72,7 @@ func (t *trial) try(ctx context.Context, c claim) (*finding, error) {
 	if err := c.run(ctx, t, f); err != nil {
 		return nil, err
 	}
+	f.reason += f.aside
 	if f.aboutPeople && t.people.synthetic {
 		f.basis = onSimulation
 	}
@@ -116,6 +117,7 @@ type finding struct {
 
 	estimate                   stats.Estimate
 	verdict, dependsOn, reason string
+	aside                      string // follows the reason, whatever the verdict
 	evidence                   []evidenceRow
 }
 

@@ -19,26 +19,34 @@ const presses = 200
 var twoHundredPresses = claim{
 	id:   "two-hundred-presses",
 	says: "Try to play at random, and the book's program will be ahead of you after a couple of hundred key-presses.",
-	experiment: "The learner slow-learner, which plays move for move as the book's listing does, is scored on every session, " +
-		"and those in which it leads after 200 moves are counted. It is then scored on each session's moves in shuffled order, " +
+	experiment: "The learner slow-learner, which plays move for move as the book's listing does, is scored on the sessions, " +
+		"and those in which it leads after 200 moves are counted. " + liveFirst + "It is then scored on each session's moves in shuffled order, " +
 		"and played live against synthetic players with habits of known strength.",
 	rule:    "Holds if the interval of the share of sessions in which it is ahead after 200 moves lies above one half; fails if it lies below.",
 	measure: "share of sessions with the listing ahead at 200",
 	unit:    inShare,
 	basis:   onLogs,
 	run: func(ctx context.Context, t *trial, f *finding) error {
-		p := t.people
+		p, others, err := t.people.arms(ctx, f, listing, presses)
+		if err != nil {
+			return err
+		}
 		scores, err := p.score(ctx, f, listing)
 		if err != nil {
 			return err
 		}
 		if slices.ContainsFunc(p.data.Sessions, hasMoves) {
-			if t.presses, err = replay.Run(ctx, p.data, replay.Options{Learners: specs(listing), At: presses, Seed: t.Seed}); err != nil {
+			// The table of sessions tells a report which of them were judged.
+			if t.presses, f.estimate, err = p.aheadAtPresses(ctx, others != nil); err != nil {
 				return err
 			}
-			f.estimate = frame.Rows[struct {
-				Ahead stats.Estimate `frame:"ahead_share"`
-			}](t.presses.Learners)[0].Ahead
+		}
+		if others != nil {
+			_, ahead, err := others.aheadAtPresses(ctx, false)
+			if err != nil {
+				return err
+			}
+			f.show(onOthers, "ahead at 200", ahead)
 		}
 		f.above(0.5, 0.5, func(float64) string { return "one half" })
 		p.needMoves(f, presses)
@@ -46,11 +54,22 @@ var twoHundredPresses = claim{
 		if err := p.showShuffled(ctx, f, scores[0]); err != nil {
 			return err
 		}
-		if err := p.showGap(ctx, f); err != nil {
+		if err := t.people.showGap(ctx, f); err != nil {
 			return err
 		}
 		return plotPressesNeeded(ctx, f)
 	},
+}
+
+// aheadAtPresses scores the listing, and returns the share of sessions that it leads.
+func (p *people) aheadAtPresses(ctx context.Context, bySession bool) (*replay.Result, stats.Estimate, error) {
+	r, err := replay.Run(ctx, p.data, replay.Options{Learners: specs(listing), At: presses, Seed: p.seed, Sessions: bySession})
+	if err != nil {
+		return nil, stats.Estimate{}, err
+	}
+	return r, frame.Rows[struct {
+		Ahead stats.Estimate `frame:"ahead_share"`
+	}](r.Learners)[0].Ahead, nil
 }
 
 // showShuffled splits the listing's edge in two. Shuffling a session keeps its

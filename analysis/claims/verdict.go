@@ -29,14 +29,18 @@ func (f *finding) depend(on, format string, args ...any) {
 	f.dependsOn = on
 }
 
-// above rules on the estimate: the claim holds if its interval lies above pass,
-// and fails if it lies below fail.
+// rounding is the most that arithmetic alone can move an estimate.
+const rounding = 1e-9
+
+// above rules on the estimate: the claim fails if its interval lies below fail,
+// and otherwise holds if it lies above pass. So a gain that is certain but
+// negligible fails.
 func (f *finding) above(pass, fail float64, write func(float64) string) {
 	switch {
-	case f.estimate.Low > pass:
-		f.decide(holds, "The whole interval lies above %s.", write(pass))
-	case f.estimate.High < fail:
+	case f.estimate.High < fail-rounding:
 		f.decide(fails, "The whole interval lies below %s.", write(fail))
+	case f.estimate.Low > pass+rounding:
+		f.decide(holds, "The whole interval lies above %s.", write(pass))
 	case math.IsNaN(f.estimate.Low):
 		f.decide(inconclusive, "The players do not differ enough to give an interval.")
 	default:
@@ -49,9 +53,9 @@ type standings struct{ ahead, level, behind []string }
 
 func (s *standings) add(name string, difference stats.Estimate) {
 	switch {
-	case difference.Low > 0:
+	case difference.Low > rounding:
 		s.ahead = append(s.ahead, name)
-	case difference.High < 0:
+	case difference.High < -rounding:
 		s.behind = append(s.behind, name)
 	default:
 		s.level = append(s.level, name)

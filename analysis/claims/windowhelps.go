@@ -36,7 +36,7 @@ var windowHelps = claim{
 		f.above(0, 0, plain)
 		if len(drift.ahead) > 0 && len(drift.behind) > 0 {
 			f.reason += " On synthetic players the window gains when the favourite drifts, and loses when it is steady."
-			if f.verdict == inconclusive && f.estimate.Low <= 0 { // an interval, and one that holds 0
+			if f.verdict == inconclusive && f.estimate.Low <= rounding { // an interval, and one that holds 0
 				f.depend("drift", "%s", f.reason)
 			}
 		}

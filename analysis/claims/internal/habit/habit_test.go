@@ -29,6 +29,12 @@ func TestEachTestFlagsItsHabitAndNoOther(t *testing.T) {
 		{"favourite", repeater, 0.02, 0.08},
 		{"plain favourite", repeater, 0.15, 0.3},
 		{"favourite", "biased", 0.95, 1},
+		{"favourite", "echo", 0.02, 0.08},
+		{"plain favourite", "echo", 0.15, 0.3},
+		{"favourite", "biased:rock=0.97", 1, 1},
+		{"favourite", "biased:rock=1", 1, 1},
+		{"drift", "echo", 0.02, 0.08},
+		{"change", "echo", 0.02, 0.08},
 		{"drift", "uniform", 0.02, 0.08},
 		{"drift", repeater, 0.01, 0.08},
 		{"drift", "biased", 0.02, 0.08},
@@ -44,7 +50,11 @@ func TestEachTestFlagsItsHabitAndNoOther(t *testing.T) {
 		{"change", "switching", 0.95, 1},
 	} {
 		spec := players.Registry().MustParse
-		data, err := replay.Simulation{Players: []learner.Spec{spec(c.player)}, Learner: spec("random"), Sessions: 400, Rounds: 300}.Run(t.Context())
+		player := habit.Echo
+		if c.player != player.Name {
+			player = spec(c.player)
+		}
+		data, err := replay.Simulation{Players: []learner.Spec{player}, Learner: spec("random"), Sessions: 400, Rounds: 300}.Run(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -54,7 +64,7 @@ func TestEachTestFlagsItsHabitAndNoOther(t *testing.T) {
 				share += 1. / 400
 			}
 		}
-		if share < c.low || share > c.high+1e-9 {
+		if share < c.low-1e-9 || share > c.high+1e-9 {
 			t.Errorf("%s flags %.3f of %s, want %g to %g", c.test, share, c.player, c.low, c.high)
 		}
 	}
@@ -107,7 +117,7 @@ func TestTooLittleIsNoTest(t *testing.T) {
 		"all gaps":    slices.Repeat(habit.Moves{rps.Rock, 0, rps.Paper, 0}, 100),
 	} {
 		for _, test := range []string{"favourite", "drift", "memory", "change"} {
-			if p := tests[test](m, seed.Rand(1)); !math.IsNaN(p) {
+			if p := tests[test](m, seed.Rand(1)); math.IsNaN(p) == (name == "always rock" && test == "favourite") {
 				t.Errorf("%s of %s: p = %g", test, name, p)
 			}
 		}

@@ -6,8 +6,6 @@
 package habit
 
 import (
-	"math/rand/v2"
-
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/stats"
 )
@@ -62,42 +60,17 @@ func (m Moves) counts() [3]int {
 	return [3]int(counts[1:])
 }
 
+// enough reports whether there are enough consecutive moves to test.
+func (m Moves) enough() bool {
+	t := m.Table(1)
+	_, _, n := t.Margins()
+	return n >= fewestPairs
+}
+
 // testable reports whether there are enough moves, and more than one kind.
 func (m Moves) testable() bool {
-	t := m.Table(1)
-	_, columns, n := t.Margins()
-	return n >= fewestPairs && max(columns[0], columns[1], columns[2]) < n
-}
-
-// beyondChain returns the p value of a statistic against sessions in which each
-// move depends on the last alone, by the counts in t. They have m's gaps.
-func (m Moves) beyondChain(t stats.Table, statistic func(Moves) float64, rng *rand.Rand) float64 {
-	var cuts [3][2]float64
-	for i, row := range t {
-		const prior = 0.5 // a move never played still needs a row
-		total := float64(row[0]+row[1]+row[2]) + 3*prior
-		cuts[i] = [2]float64{(float64(row[0]) + prior) / total, (float64(row[0]+row[1]) + 2*prior) / total}
-	}
-	observed, drawn := statistic(m), make(Moves, len(m))
-	return tail(observed, func(int) float64 {
-		state := m[0].Index()
-		drawn[0] = m[0]
-		for i := 1; i < len(m); i++ {
-			u, cut := rng.Float64(), cuts[state]
-			state = passed(u, cut[0]) + passed(u, cut[1])
-			if m[i] != rps.None {
-				drawn[i] = rps.Move(state + 1)
-			}
-		}
-		return statistic(drawn)
-	})
-}
-
-func passed(u, cut float64) int {
-	if u >= cut {
-		return 1
-	}
-	return 0
+	c := m.counts()
+	return m.enough() && max(c[0], c[1], c[2]) < c[0]+c[1]+c[2]
 }
 
 // tail is the Monte Carlo p value, which counts the observation as a draw.

@@ -17,20 +17,12 @@ const (
 )
 
 // Favourite tests for unequal shares of the moves. The null player has the
-// session's rates of staying, stepping up and stepping down, from every move.
+// session's habits of staying and stepping, as far back as Lags, and no favourite.
 func Favourite(m Moves, rng *rand.Rand) float64 {
-	if !m.testable() {
+	if !m.enough() {
 		return math.NaN()
 	}
-	var steps stats.Table
-	for from, row := range m.Table(1) {
-		for to, n := range row {
-			for turn := range 3 {
-				steps[(from+turn)%3][(to+turn)%3] += n
-			}
-		}
-	}
-	return m.beyondChain(steps, unevenness, rng)
+	return m.beyondChain(m.evenHanded(), unevenness, rng)
 }
 
 // PlainFavourite is Pearson's chi-square test of equal shares, which takes the
@@ -47,13 +39,12 @@ func unevenness(m Moves) (chi2 float64) {
 }
 
 // Drift tests for shares that differ between stretches of the session. The
-// null player has the session's rates of staying and stepping from each move,
-// and so both its stickiness and any fixed favourite.
+// null keeps what follows each Lags moves, and so any fixed habit or favourite.
 func Drift(m Moves, rng *rand.Rand) float64 {
 	if !m.testable() || len(m) < 2*Stretch {
 		return math.NaN()
 	}
-	return m.beyondChain(m.Table(1), wander, rng)
+	return m.beyondReordering(wander, rng)
 }
 
 // PlainDrift is the G test of stretch against move.
@@ -70,12 +61,12 @@ func wander(m Moves) float64 {
 }
 
 // Change tests whether what follows each move differs between the session's
-// halves. The null player keeps to the whole session's rates throughout.
+// halves. Its null is that of Drift.
 func Change(m Moves, rng *rand.Rand) float64 {
 	if !m.testable() || len(m) < 2*Stretch {
 		return math.NaN()
 	}
-	return m.beyondChain(m.Table(1), func(m Moves) (g float64) {
+	return m.beyondReordering(func(m Moves) (g float64) {
 		first, second := m[:len(m)/2].Table(1), m[len(m)/2:].Table(1)
 		for i, a := range first {
 			b := second[i]
