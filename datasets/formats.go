@@ -44,6 +44,7 @@ func (l *loader) read(name string, in *bufio.Reader, wrappings int) error {
 	case bytes.HasPrefix(opening, []byte("version https://git-lfs")):
 		return fmt.Errorf("%s: this is a Git LFS pointer, not the data; fetch the file with 'git lfs pull'", name)
 	case rdata.Is(opening):
+		l.meter.ByColumn = true
 		tables, err := rdata.Read(name, in)
 		if err != nil {
 			return err
@@ -58,6 +59,9 @@ func (l *loader) read(name string, in *bufio.Reader, wrappings int) error {
 }
 
 func (l *loader) readText(name string, in *bufio.Reader) error {
+	if l.found && bytes.HasPrefix(unpack.Opening(in), []byte(resultsOpening)) {
+		return fmt.Errorf("%s: %w", name, errResults)
+	}
 	if jsonlog.Is(unpack.Opening(in)) {
 		t, err := jsonlog.Read(name, in, l.layout.Coding)
 		if err != nil {
@@ -108,13 +112,25 @@ func (l *loader) readZip(name string, in io.Reader, wrappings int) error {
 	case has("mimetype") && has("content.xml"):
 		return fmt.Errorf("%s: this is an OpenDocument file; save it as .xlsx or CSV", name)
 	}
-	l.folders = append(l.folders, name)
+	l.folders, l.found = append(l.folders, name), true
+	left := uint64(max(l.meter.Left(), 0))
+	var (
+		members []*zip.File
+		names   []string
+	)
 	for _, member := range slices.SortedFunc(slices.Values(archive.File), func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) }) {
 		inner := strings.ReplaceAll(string(table.UTF8([]byte(member.Name))), `\`, "/")
 		shown := name + "/" + inner
 		if member.FileInfo().IsDir() || !l.mayBeLog(inner, shown) {
 			continue
 		}
+		if member.UncompressedSize64 > left { // archive/zip holds each to the size it claims
+			return fmt.Errorf("%s: %w", name, l.meter.TooLarge())
+		}
+		left, members, names = left-member.UncompressedSize64, append(members, member), append(names, shown)
+	}
+	for i, member := range members {
+		shown := names[i]
 		r, err := member.Open()
 		if err != nil || member.Flags&1 != 0 {
 			return fmt.Errorf("%s: it has a password, or is packed in an unusual way; unpack it first", shown)
@@ -128,11 +144,11 @@ func (l *loader) readZip(name string, in io.Reader, wrappings int) error {
 
 func (l *loader) readWorkbook(name string, data []byte, archive *zip.Reader) error {
 	// XML packs less tightly than a log may, and costs more to hold.
-	limit := min(l.meter.Left(), unpack.Allowance/4+40*int64(len(data)))
+	limit := min(l.meter.Left(), unpack.Allowance/2+40*int64(len(data)))
 	left := uint64(max(limit, 0))
 	for _, member := range archive.File { // archive/zip holds each to the size it claims
 		if member.UncompressedSize64 > left {
-			return fmt.Errorf("%s: the workbook unpacks to more than 64 MiB plus 40 times its own size, %w; save it as CSV", name, table.ErrLimit)
+			return fmt.Errorf("%s: the workbook unpacks to more than 16 MiB plus 40 times its own size, %w; save it as CSV", name, table.ErrLimit)
 		}
 		left -= member.UncompressedSize64
 		r, err := member.Open()
@@ -172,7 +188,7 @@ func (l *loader) addOneOf(name, kind string, tables []*table.Table, parts []stri
 		excuse error
 	)
 	for _, t := range tables {
-		log, err := layout.Read(l.ctx, t, l.layout)
+		log, err := l.logOf(t)
 		if !isNoLog(err) {
 			logs, names, faults = append(logs, log), append(names, t.Part), append(faults, err)
 		} else if excuse == nil || errors.Is(excuse, layout.ErrEmpty) {

@@ -73,6 +73,7 @@ func (l *loader) open(f file, task work.Task) error {
 func (l *loader) source(f file, r io.Reader, task work.Task) error {
 	in := l.startInput(r, task)
 	defer in.stop()
+	l.found = f.found
 	name := f.path
 	if name == "-" {
 		name = stdinName

@@ -73,6 +73,39 @@ func TestSeveralFiles(t *testing.T) {
 	}
 }
 
+func TestCopiesAndResults(t *testing.T) {
+	const long, played = "subject,move\n1,r\n1,p\n1,s\n1,r\n1,p\n1,s\n1,r\n1,p\n1,s\n", " r- p- s- r- p- s- r- p- s-"
+	const people, one = "subject,move\np0,r\np1,p", nativeHeader + ",player\n"
+	folderOf(t, map[string]string{
+		"merged/a.csv": long, "merged/b.csv": "subject,move\n1,p", "merged/c.txt": "rps",
+		"plain/a.csv": "subject,move\n1,r\n1,p", "plain/b.csv": "subject,move\n1,r\n1,p",
+		"rooms/a.csv": strings.ReplaceAll(long, "\n", ",x\n"), "rooms/b.csv": strings.Replace(strings.ReplaceAll(long, "\n", ",y\n"), "y", "x", 1),
+		"twins/a.csv": long + strings.ReplaceAll(long[len("subject,move\n"):], "1", "2"), "twins/b.txt": "rps",
+		"studies/a.csv": people, "studies/b.csv": people,
+		"served/a.csv": one + "a,1,rock,,ann\n", "served/b.csv": one + "b,1,rock,,ann\n",
+		"results/a.txt": "rps", "results/moves.csv": "move,count,share\nrock,1,0.5\npaper,1,0.5", "results/all.json": `{"tables": {"moves": [{"move":"rock"}]}}`,
+	})
+	var all strings.Builder
+	must(0, must(datasets.Load(t.Context(), options{}, "merged")).Write(&all))
+	must(0, os.WriteFile("merged/whole.csv", []byte(all.String()), 0o666))
+	for path, c := range map[string]logCase{
+		"merged":  {want: "a/1:" + played + " | b/1: p- | c: r- p- s-", says: "Counted 3 sessions only once"},
+		"plain":   {want: "a/1: r- p- | b/1: r- p-", says: "Kept apart 2"},
+		"rooms":   {want: "a/1:" + played + " | b/1:" + played, says: "Kept apart 2"},
+		"twins":   {want: "1:" + played + " | 2:" + played + " | b: r- p- s-"},
+		"studies": {want: "a/p0: r- | a/p1: p- | b/p0: r- | b/p1: p-", says: "Took 2 player ids found in several files"},
+		"results": {want: "a: r- p- s-", says: "Passed over 2 files of results"},
+	} {
+		t.Run(path, func(t *testing.T) {
+			d, err := datasets.Load(t.Context(), options{}, path)
+			c.check(t, d, err)
+		})
+	}
+	if notes := must(datasets.Load(t.Context(), options{}, "served")).Notes; len(notes) > 1 {
+		t.Errorf("a person who played twice draws %q", notes[1:])
+	}
+}
+
 func TestCancelWhileWaiting(t *testing.T) {
 	quiet, w := io.Pipe()
 	defer func() { _ = w.Close() }()
@@ -115,20 +148,20 @@ func TestLimits(t *testing.T) {
 	const rHeader = "X\n\x00\x00\x00\x02\x00\x04\x00\x00\x00\x02\x03\x00"
 	mebibyte := gzipped(strings.Repeat(" ", 1<<20-1) + "\n")
 	for want, content := range map[string]string{
-		"16 MiB in one line":     "move\n" + strings.Repeat("x", 17<<20),
-		"100,000 columns":        strings.Repeat("a,", 200_000),
-		"unpacks to more than":   strings.Repeat(mebibyte, 400),
-		"levels of nesting":      strings.Repeat("[", 100_000),
-		"100 levels of nesting,": rHeader + strings.Repeat("\x00\x00\x00\x13\x00\x00\x00\x01", 1000),
-		"R file ends early":      rHeader + "\x00\x00\x00\x0e\x7f\xff\xff\xff",
-		"inside one another":     gzipped(gzipped(gzipped(gzipped(gzipped("r"))))),
-		"xz dictionary":          "\xfd7zXZ\x00\x00\x01\x69\x22\xde\x36\x02\x00\x21\x01\x28\x00\x00\x00",
-		"workbook unpacks":       zipped("[Content_Types].xml", "", "xl/a.xml", strings.Repeat(" ", 80<<20)),
+		"16 MiB in one line":      "move\n" + strings.Repeat("x", 17<<20),
+		"100,000 columns":         strings.Repeat("a,", 200_000),
+		"32 MiB plus 200 times":   strings.Repeat(mebibyte, 400),
+		"log: it unpacks to more": zipped("a.csv", strings.Repeat("\n", 48<<20)),
+		"1,000,000 rows plus":     gzipped(strings.Repeat(strings.Repeat("rps", 300)+"\n", 2000)),
+		"10,000,000 cells plus":   gzipped(strings.Repeat("a,", 5000) + "move\n" + strings.Repeat("rock\n", 5000)),
+		"levels of nesting":       strings.Repeat("[", 100_000),
+		"100 levels of nesting,":  rHeader + strings.Repeat("\x00\x00\x00\x13\x00\x00\x00\x01", 1000),
+		"R file ends early":       rHeader + "\x00\x00\x00\x0e\x7f\xff\xff\xff",
+		"inside one another":      gzipped(gzipped(gzipped(gzipped(gzipped("r"))))),
+		"xz dictionary":           "\xfd7zXZ\x00\x00\x01\x69\x22\xde\x36\x02\x00\x21\x01\x28\x00\x00\x00",
+		"workbook unpacks":        zipped("[Content_Types].xml", "", "xl/a.xml", strings.Repeat(" ", 20<<20)),
 	} {
 		t.Run(want, func(t *testing.T) {
-			if want == "unpacks to more than" {
-				testenv.Long(t)
-			}
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			_, err := datasets.Read(t.Context(), options{}, "log", strings.NewReader(content))

@@ -23,6 +23,7 @@ type loader struct {
 	opts   Options
 	layout layout.Options
 	meter  unpack.Meter // of the file being read
+	found  bool         // that file is in a folder or an archive, where it need not be a log
 	spare  chan []byte
 
 	logs             []namedLog
@@ -50,11 +51,20 @@ func newLoader(ctx context.Context, opts Options) (*loader, error) {
 }
 
 func (l *loader) addTable(t *table.Table) error {
-	log, err := layout.Read(l.ctx, t, l.layout)
+	if l.found && isResults(t.Header()) {
+		return fmt.Errorf("%s: %w", t.Name(), errResults)
+	}
+	log, err := l.logOf(t)
 	if err != nil {
 		return err
 	}
 	return l.add(t.Source, t.Part, log)
+}
+
+func (l *loader) logOf(t *table.Table) (*layout.Log, error) {
+	opts := l.layout
+	opts.FileSize = l.meter.Packed
+	return layout.Read(l.ctx, t, opts)
 }
 
 func (l *loader) add(file, part string, log *layout.Log) error {
@@ -85,6 +95,8 @@ func (l *loader) excuse(found bool, name string, err error) error {
 		words = "Passed over # in which no row matches --where"
 	case errors.Is(err, layout.ErrEmpty):
 		words = "Passed over # without any round"
+	case errors.Is(err, errResults):
+		words = "Passed over # of results"
 	case !found || !isNoLog(err):
 		return err
 	default:
@@ -108,7 +120,10 @@ func (l *loader) finish() (*Dataset, error) {
 		return nil, fmt.Errorf("%s holds no log: no file there ends in %s", text.Some(l.folders, 3), text.List(slices.Concat(logEndings, packedEndings), "or"))
 	}
 	d := &Dataset{Sources: l.sources}
-	l.nameSessions()
+	l.nameAfterFiles()
+	l.dropCopies()
+	l.keepApart()
+	l.noteSharedPlayers()
 	has := map[string]bool{}
 	for _, log := range l.logs {
 		d.Sessions = append(d.Sessions, log.Sessions...)
@@ -128,17 +143,23 @@ func (l *loader) finish() (*Dataset, error) {
 	return d, nil
 }
 
-// nameSessions names after its file each session that has no name, and puts
-// the file before a name that several files use.
-func (l *loader) nameSessions() {
+// nameAfterFiles names each session that has no name.
+func (l *loader) nameAfterFiles() {
+	for i, label := range l.labels() {
+		for j := range l.logs[i].Sessions {
+			if s := &l.logs[i].Sessions[j]; s.ID == "" {
+				s.ID = label
+			}
+		}
+	}
+}
+
+// keepApart puts the file before a name that several files use.
+func (l *loader) keepApart() {
 	labels := l.labels()
 	uses := make(map[string]int, l.sessions)
-	for i, log := range l.logs {
-		for j := range log.Sessions {
-			s := &log.Sessions[j]
-			if s.ID == "" {
-				s.ID = labels[i]
-			}
+	for _, log := range l.logs {
+		for _, s := range log.Sessions {
 			uses[s.ID]++
 		}
 	}

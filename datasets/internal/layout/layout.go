@@ -55,6 +55,12 @@ type Options struct {
 	Coding  *vocab.Coding
 	Layout  string
 	SkipBad bool
+
+	FileSize int64 // in bytes, before any unpacking; 0 if there is no file
+}
+
+func (o Options) checkSize(rows, columns int) error {
+	return cmp.Or(table.CheckSize(rows, columns), table.CheckDensity(int64(rows), int64(rows)*int64(columns), o.FileSize))
 }
 
 // A Log is the sessions of one table.
@@ -93,6 +99,9 @@ type reader struct {
 func Read(ctx context.Context, t *table.Table, opts Options) (*Log, error) {
 	if t.Rows == 0 {
 		return nil, fmt.Errorf("%s: %w: it is empty, or has only a header", t.Name(), ErrEmpty)
+	}
+	if err := opts.checkSize(t.Rows, len(t.Columns)); err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Name(), err)
 	}
 	t = tidied(t)
 	kept, err := keepRows(t, opts.Where)

@@ -105,7 +105,7 @@ func (r *reader) meltNumbered() error {
 		members := slices.Collect(maps.Values(f.members))
 		return 2*len(members) < len(numbers) && !slices.ContainsFunc(members, holds)
 	})
-	if err := table.CheckSize(r.t.Rows*len(numbers), len(families)); err != nil {
+	if err := r.checkSize(r.t.Rows*len(numbers), len(families)); err != nil {
 		return fmt.Errorf("%s: %w", r.t.Name(), err)
 	}
 

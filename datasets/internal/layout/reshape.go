@@ -68,7 +68,7 @@ func (r *reader) ragged(columns []*table.Column) bool {
 // and others added.
 func (r *reader) become(rows []int32, gone func(*table.Column) bool, added ...*table.Column) error {
 	kept := slices.DeleteFunc(slices.Clone(r.t.Columns), gone)
-	if err := table.CheckSize(len(rows), len(kept)+len(added)); err != nil {
+	if err := r.checkSize(len(rows), len(kept)+len(added)); err != nil {
 		return fmt.Errorf("%s: %w", r.t.Name(), err)
 	}
 	t := r.t.Take(rows, kept)
@@ -145,7 +145,7 @@ func (r *reader) meltRows() error {
 	for from := range r.t.Rows {
 		rounds += lastFilled(columns, from) + 1
 	}
-	if err := table.CheckSize(rounds, 0); err != nil {
+	if err := r.checkSize(rounds, 0); err != nil {
 		return fmt.Errorf("%s: %w", r.t.Name(), err)
 	}
 	m, moves := newMelt(), table.NewColumn(mineRole)
@@ -172,7 +172,7 @@ func (r *reader) meltColumns() error {
 	if len(found) == 0 {
 		return r.noMoves()
 	}
-	if err := table.CheckSize(r.t.Rows*len(found), 0); err != nil {
+	if err := r.checkSize(r.t.Rows*len(found), 0); err != nil {
 		return fmt.Errorf("%s: %w", r.t.Name(), err)
 	}
 	ends := make([]int, len(found))

@@ -99,7 +99,7 @@ func (r *reader) meltSequences(found []*table.Column) error {
 			tokens = tokens[:len(tokens)/2]
 		}
 		rounds += count * len(tokens)
-		if err := table.CheckSize(rounds, 0); err != nil {
+		if err := r.checkSize(rounds, 0); err != nil {
 			return fmt.Errorf("%s: %w", r.t.Name(), err)
 		}
 	}

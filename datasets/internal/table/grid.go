@@ -42,7 +42,9 @@ func NewGrid(source, part string, coding *vocab.Coding) *Grid {
 func (g *Grid) AddText(line int, cells []string) error {
 	raw := make([][]byte, len(cells))
 	for i, cell := range cells {
-		raw[i] = []byte(cell)
+		if cell != "" {
+			raw[i] = []byte(cell)
+		}
 	}
 	return g.Add(line, raw)
 }

@@ -53,3 +53,27 @@ func CheckSize(rows, columns int) error {
 	}
 	return nil
 }
+
+// A file may hold so many rows and cells, and so many more for each of its
+// bytes. Moves that are worth analysing do not pack below a bit each.
+const (
+	freeRows, rowsPerByte   = 1_000_000, 8
+	freeCells, cellsPerByte = 10_000_000, 100
+)
+
+// CheckDensity refuses a table that is far too large for the size of its file,
+// if that is known.
+func CheckDensity(rows, cells, fileSize int64) error {
+	tooMany := func(free, each int, what string) error {
+		return fmt.Errorf("more than %s %s plus %d for each byte of the file, %w; if it really is a log, save it as plain CSV without empty columns",
+			text.Int(free), what, each, ErrLimit)
+	}
+	switch {
+	case fileSize == 0:
+	case rows > freeRows+rowsPerByte*fileSize:
+		return tooMany(freeRows, rowsPerByte, "rows")
+	case cells > freeCells+cellsPerByte*fileSize:
+		return tooMany(freeCells, cellsPerByte, "cells")
+	}
+	return nil
+}

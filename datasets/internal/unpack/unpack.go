@@ -24,19 +24,35 @@ import (
 // A file may unpack to Allowance bytes, and Ratio more for each of its own.
 // Real logs pack about 10 to 100 times; a file made to fill memory, 1,000.
 const (
-	Allowance = 256 << 20
+	Allowance = 32 << 20
 	Ratio     = 200
+
+	columnAllowance = 256 << 20
+	maxDictionary   = 256 << 20
 )
 
 // A Meter counts the bytes of one file before and after unpacking.
-type Meter struct{ Packed, unpacked int64 }
+type Meter struct {
+	Packed   int64
+	ByColumn bool // the file holds one column after another, so long stretches pack to nothing
+	unpacked int64
+}
+
+func (m *Meter) allowance() int64 {
+	if m.ByColumn {
+		return columnAllowance
+	}
+	return Allowance
+}
 
 // Left returns how many more bytes may be unpacked.
-func (m *Meter) Left() int64 { return Allowance + Ratio*m.Packed - m.unpacked }
+func (m *Meter) Left() int64 { return m.allowance() + Ratio*m.Packed - m.unpacked }
 
-// ErrTooLarge is the error for passing the limit.
-var ErrTooLarge = fmt.Errorf("it unpacks to more than %d MiB plus %d times its own size, %w; if it really is a log, unpack it first",
-	Allowance>>20, Ratio, table.ErrLimit)
+// TooLarge is the error for passing the limit.
+func (m *Meter) TooLarge() error {
+	return fmt.Errorf("it unpacks to more than %d MiB plus %d times its own size, %w; if it really is a log, unpack it first",
+		m.allowance()>>20, Ratio, table.ErrLimit)
+}
 
 // Unpacked meters a reader of unpacked bytes, and words its errors.
 func (m *Meter) Unpacked(ctx context.Context, r io.Reader) io.Reader { return &metered{ctx, r, m} }
@@ -49,7 +65,7 @@ type metered struct {
 
 func (m *metered) Read(p []byte) (int, error) {
 	if m.meter.Left() < 0 {
-		return 0, ErrTooLarge
+		return 0, m.meter.TooLarge()
 	}
 	n, err := m.r.Read(p)
 	m.meter.unpacked += int64(n)
@@ -99,8 +115,8 @@ func (m *Meter) Decompress(ctx context.Context, in *bufio.Reader) (inside *bufio
 	case bzip2Opening.Match(opening):
 		r = bzip2.NewReader(in)
 	case bytes.HasPrefix(opening, []byte("\xfd7zXZ\x00")):
-		if xzDictionary(opening) > Allowance {
-			return nil, table.TooMany(Allowance>>20, "MiB of xz dictionary")
+		if xzDictionary(opening) > maxDictionary {
+			return nil, table.TooMany(maxDictionary>>20, "MiB of xz dictionary")
 		}
 		r, err = xz.ReaderConfig{SingleStream: true}.NewReader(in)
 	default:

@@ -34,13 +34,22 @@ func Read(ctx context.Context, name string, data []byte, limit int64, coding *vo
 	}
 	defer func() { _ = book.Close() }() // it only removes temporary files
 
+	// A lone cell far to the right costs as much as a full row, so all count.
+	var spanned int64
+	count := func(cells int) error {
+		spanned += int64(cells)
+		if err := table.CheckDensity(0, spanned, int64(len(data))); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	}
 	sheets = book.GetSheetList()
 	for _, sheet := range sheets {
 		if !wanted(sheet) {
 			continue
 		}
 		grid := table.NewGrid(name, sheet, coding)
-		if err := fill(ctx, grid, book, sheet); errors.Is(err, table.ErrLimit) || ctx.Err() != nil {
+		if err := fill(ctx, grid, book, sheet, count); errors.Is(err, table.ErrLimit) || ctx.Err() != nil {
 			return nil, nil, errors.Join(err, ctx.Err())
 		} else if err != nil {
 			return nil, nil, damaged(err)
@@ -60,7 +69,7 @@ func Read(ctx context.Context, name string, data []byte, limit int64, coding *vo
 	return tables, sheets, nil
 }
 
-func fill(ctx context.Context, grid *table.Grid, book *excelize.File, sheet string) error {
+func fill(ctx context.Context, grid *table.Grid, book *excelize.File, sheet string, count func(cells int) error) error {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return err
@@ -71,6 +80,9 @@ func fill(ctx context.Context, grid *table.Grid, book *excelize.File, sheet stri
 			return excelize.ErrMaxRows
 		}
 		cells, err := rows.Columns()
+		if err == nil {
+			err = count(len(cells))
+		}
 		if err != nil {
 			return err
 		}
