@@ -59,13 +59,13 @@ func TestTheAnswerFollowsTheEvidence(t *testing.T) {
 		return sessions
 	}
 	for want, sessions := range map[string][]rps.Session{
-		`^Yes, in simulation: .* 20 synthetic players .* rests on a simulation`: syntheticSessions(t, "markov", "random", 20, 200),
-		`^Yes, in replay: .* 20 people .* not live play.* scored [-+]?0\.`:      asPeople(syntheticSessions(t, "markov", "random", 20, 200)),
-		`^Yes, in live play: after 200 rounds, .* too large for luck at round`:  asPeople(syntheticSessions(t, "markov", "slow-learner", 1, 200)),
-		`^Not clearly, in simulation`:                                           syntheticSessions(t, "uniform", "random", 20, 200),
-		`^No, in simulation: .* leads 0% of`:                                    syntheticSessions(t, "simulator", "slow-learner", 20, 200),
-		`^Only for a while, .* behind`:                                          syntheticSessions(t, "switching:first=(biased:rock=1),then=simulator,after=15", "slow-learner", 1, 300),
-		`^3 sessions are too few .* luck in 3 of the 3`:                         syntheticSessions(t, "cycle", "random", 3, 200),
+		`^Yes, in simulation: .* 20 synthetic players .* rests on a simulation`:            syntheticSessions(t, "markov", "random", 20, 200),
+		`^Yes, in replay: .* 20 people .* not live play.* scored [-+]?0\.`:                 asPeople(syntheticSessions(t, "markov", "random", 20, 200)),
+		`^Yes, in live play: after 200 rounds, .* too large for luck at round`:             asPeople(syntheticSessions(t, "markov", "slow-learner", 1, 200)),
+		`^Not clearly, in simulation`:                                                      syntheticSessions(t, "uniform", "random", 20, 200),
+		`^No, in simulation: .* leads 0% of`:                                               syntheticSessions(t, "simulator", "slow-learner", 20, 200),
+		`^Only for a while, .* behind`:                                                     syntheticSessions(t, "switching:first=(biased:rock=1),then=simulator,after=15", "slow-learner", 1, 300),
+		`^3 sessions are too few .* luck in 3 of the 3`:                                    syntheticSessions(t, "cycle", "random", 3, 200),
 		`the 9 synthetic players that lasted .* most of the 10 that began .* at least 90%`: append(syntheticSessions(t, "cycle", "random", 9, 200), syntheticSessions(t, "uniform", "random", 10, 100)[9]),
 		// The control arm is easy prey in replay, and must not decide the answer.
 		`^No, in live play: .* 0% of 10 people .* 10 of 40 sessions .* others, .* \+0\.`: asPeople(append(
