@@ -65,12 +65,11 @@ func (s *study) correlate(rows []lagRow, counts dataframe.DataFrame, pairs []tal
 		r.Session, r.Source, r.Lag = s.sessions[session].ID, source.String(), lag
 
 		plain := stats.Strata(tables[i : i+1])
-		r.Pairs = plain.N()
-		r.G, r.DF = plain.G()
-		r.P, r.Permutation = stats.ChiSquareTail(r.G, r.DF), math.NaN()
+		g := plain.GTest()
+		r.Pairs, r.G, r.DF, r.P, r.Permutation = g.N, g.G, g.DF, stats.ChiSquareTail(g.G, g.DF), math.NaN()
 		r.V, r.ChanceV = plain[0].CramersV()
-		r.MI, r.ChanceMI = bitsOf(r.G, r.Pairs), bitsOf(plain.ChanceG(), r.Pairs)
-		if r.DF > 0 && plain.Sparse() {
+		r.MI, r.ChanceMI = bitsOf(g.G, g.N), bitsOf(g.Chance, g.N)
+		if g.DF > 0 && g.Sparse {
 			r.Permutation = s.sparseP(plain, session, "plain", test)
 		}
 
@@ -86,16 +85,14 @@ func (s *study) correlate(rows []lagRow, counts dataframe.DataFrame, pairs []tal
 	}
 }
 
-func (s *study) testGiven(strata stats.Strata, session, test int) (t givenTest) {
-	t.Pairs = strata.N()
-	t.G, t.DF = strata.G()
-	chance := strata.ChanceG()
-	t.MI, t.ChanceMI = bitsOf(t.G, t.Pairs), bitsOf(chance, t.Pairs)
-	if t.DF > 0 && strata.Sparse() {
+func (s *study) testGiven(strata stats.Strata, session, test int) givenTest {
+	g := strata.GTest()
+	t := givenTest{Pairs: g.N, G: g.G, DF: g.DF, MI: bitsOf(g.G, g.N), ChanceMI: bitsOf(g.Chance, g.N)}
+	if g.DF > 0 && g.Sparse {
 		t.P = s.sparseP(strata, session, "given", test)
 	} else {
 		// With 27 cells G runs high; scaling it to its mean is Williams's correction.
-		t.P = stats.ChiSquareTail(t.G*float64(t.DF)/chance, t.DF)
+		t.P = stats.ChiSquareTail(t.G*float64(t.DF)/g.Chance, t.DF)
 	}
 	return t
 }

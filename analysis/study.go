@@ -63,8 +63,8 @@ func newStudy(sessions []rps.Session, opts Options) *study {
 	}
 	s.shuffles = min(mostShuffles, max(1, shuffleBudget/cost))
 	if len(sessions) <= permuteUpTo {
-		// Enough for the smallest p to survive the correction five times over.
-		s.permutations = int(min(100_000, max(1999, 5*float64(tally.Sources*opts.Lags)/opts.Alpha)))
+		// Enough for the smallest p to survive the correction three times over.
+		s.permutations = int(min(100_000, max(999, 3*float64(tally.Sources*opts.Lags)/opts.Alpha)))
 	}
 	slices.Sort(lengths)
 	s.window = windowFor(lengths[len(lengths)/2], lengths[len(lengths)-1])

@@ -7,6 +7,6 @@ const (
 	Lag = 50
 	// Order is the longest context of a conditional entropy. It has 729 cases.
 	Order = 6
-	// Sessions is the most sessions in one simulation.
-	Sessions = 100_000_000
+	// Sessions is the most sessions that simulate gives a player: as many as can be read back.
+	Sessions = 2_000_000
 )

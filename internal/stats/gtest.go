@@ -11,33 +11,19 @@ type Table [3][3]int
 
 // Margins returns the row totals, the column totals and the grand total.
 func (t *Table) Margins() (rows, columns [3]int, n int) {
-	for i := range 3 {
-		for j := range 3 {
-			rows[i] += t[i][j]
-			columns[j] += t[i][j]
-		}
-		n += rows[i]
-	}
-	return rows, columns, n
+	// Written out, since a large analysis calls this millions of times.
+	a, b, c := &t[0], &t[1], &t[2]
+	top, middle, bottom := a[0]+a[1]+a[2], b[0]+b[1]+b[2], c[0]+c[1]+c[2]
+	return [3]int{top, middle, bottom}, [3]int{a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]}, top + middle + bottom
 }
 
 // G returns the likelihood-ratio statistic 2 Σ O ln(O/E) for the null
 // hypothesis that rows and columns are independent, and its degrees of
 // freedom, counted over the rows and columns that are not empty.
 func (t *Table) G() (g float64, df int) {
-	rows, columns, n := t.Margins()
-	df = max(0, nonZero(rows)-1) * max(0, nonZero(columns)-1)
-	if df == 0 {
-		return 0, 0
-	}
-	sum := XLogX(n)
-	for i := range 3 {
-		sum += XLogX(t[i][0]) + XLogX(t[i][1]) + XLogX(t[i][2]) - XLogX(rows[i]) - XLogX(columns[i])
-	}
-	return max(0, 2*sum), df
+	test := Strata{*t}.GTest()
+	return test.G, test.DF
 }
-
-func nonZero(counts [3]int) int { return min(counts[0], 1) + min(counts[1], 1) + min(counts[2], 1) }
 
 // ChiSquareTail returns P(χ² ≥ x), or NaN without degrees of freedom.
 func ChiSquareTail(x float64, df int) float64 {

@@ -3,6 +3,7 @@ package stats
 import (
 	"math"
 	"math/rand/v2"
+	"sync"
 )
 
 // hypergeometric is the number of marked items among some taken from a total.
@@ -19,12 +20,33 @@ func (h hypergeometric) step(k int) float64 {
 	return float64((h.marked-k)*(h.taken-k)) / float64((k+1)*(h.total-h.marked-h.taken+k+1))
 }
 
+// chance returns P(k). Permutation tests spend their time here, so small totals
+// are looked up.
+func (h hypergeometric) chance(k int) float64 {
+	if choose := pascal(); h.total < len(choose) {
+		return choose[h.marked][k] * choose[h.total-h.marked][h.taken-k] / choose[h.total][h.taken]
+	}
+	return math.Exp(logChoose(h.marked, k) + logChoose(h.total-h.marked, h.taken-k) - logChoose(h.total, h.taken))
+}
+
+var pascal = sync.OnceValue(func() [][]float64 {
+	rows := make([][]float64, 400)
+	for n := range rows {
+		rows[n] = make([]float64, n+1)
+		rows[n][0], rows[n][n] = 1, 1
+		for k := 1; k < n; k++ {
+			rows[n][k] = rows[n-1][k-1] + rows[n-1][k]
+		}
+	}
+	return rows
+})
+
 func (h hypergeometric) draw(rng *rand.Rand) int {
 	low, mode, high := h.support()
 	if low == high {
 		return low
 	}
-	p := math.Exp(logChoose(h.marked, mode) + logChoose(h.total-h.marked, h.taken-mode) - logChoose(h.total, h.taken))
+	p := h.chance(mode)
 	u := rng.Float64() - p
 	for up, down, pUp, pDown := mode, mode, p, p; u > 0 && (up < high || down > low); {
 		if up < high {

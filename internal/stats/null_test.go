@@ -42,18 +42,18 @@ func TestChanceLevelsMatchEnumeration(t *testing.T) {
 		sameMargins(table, func(u Table, chance float64) {
 			g, _ := u.G()
 			v, _ := u.CramersV()
-			x, _, _ := u.pearson()
+			x, _, _, _ := u.pearson()
 			meanG, meanV, chi2.Sum, chi2.Squares = meanG+chance*g, meanV+chance*v, chi2.Sum+chance*x, chi2.Squares+chance*x*x
 			if g >= seen-1e-9 {
 				tail += chance
 			}
 		})
 		strata := Strata{table}
-		_, mean, variance := table.pearson()
+		_, mean, variance, _ := table.pearson()
 		_, chanceV := table.CramersV()
 		testenv.Near(t, "mean of chi-square", mean, chi2.Sum, 1e-9)
 		testenv.Near(t, "variance of chi-square", variance, chi2.Squares-chi2.Sum*chi2.Sum, 1e-9)
-		testenv.Near(t, "mean of G", strata.ChanceG(), meanG, 0.015*meanG)
+		testenv.Near(t, "mean of G", strata.GTest().Chance, meanG, 0.015*meanG)
 		testenv.Near(t, "mean of V", chanceV, meanV, 0.02)
 
 		rng, mean := rand.New(rand.NewPCG(1, 2)), 0.0
@@ -61,6 +61,20 @@ func TestChanceLevelsMatchEnumeration(t *testing.T) {
 			mean += strata.PermutationP(5000, rng) / 100
 		}
 		testenv.Near(t, "permutation p", mean, tail, 0.1*tail)
+	}
+}
+
+func TestHypergeometricDrawsAtAnySize(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, h := range []hypergeometric{{20, 7, 12}, {399, 200, 150}, {1_000_000, 30, 400_000}} {
+		var m Moments
+		for range 20_000 {
+			m.Add(float64(h.draw(rng)))
+		}
+		n, share := float64(h.total), float64(h.marked)/float64(h.total)
+		variance := float64(h.taken) * share * (1 - share) * (n - float64(h.taken)) / (n - 1)
+		testenv.Near(t, "mean", m.Mean().Value, float64(h.taken)*share, 0.03*math.Sqrt(variance))
+		testenv.Near(t, "variance", m.Variance(), variance, 0.04*variance)
 	}
 }
 

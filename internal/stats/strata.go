@@ -7,82 +7,57 @@ import "math"
 // gives is then found by holding every margin fixed. One table is Strata too.
 type Strata []Table
 
-// G returns the sum of the tables' G statistics and of their degrees of freedom.
-func (s Strata) G() (g float64, df int) {
-	for i := range s {
-		tg, tdf := s[i].G()
-		g, df = g+tg, df+tdf
-	}
-	return g, df
+// A GTest is the G statistic of some strata, and what is needed to judge it.
+type GTest struct {
+	N, DF int // summed over the tables, as is G
+	G     float64
+
+	// Chance is the mean of G under the null hypothesis. It is exact for a sparse
+	// table, and otherwise Williams's (1976) correction of the degrees of freedom.
+	Chance float64
+
+	// Sparse means that the chi-square tail is not to be trusted: there are
+	// under 100 pairs, or some cell expects under 5.
+	Sparse bool
 }
 
-// N counts the pairs.
-func (s Strata) N() (pairs int) {
-	for i := range s {
-		_, _, n := s[i].Margins()
-		pairs += n
-	}
-	return pairs
-}
-
-// Sparse reports whether the chi-square tail is not to be trusted: there are
-// under 100 pairs, or some cell expects under 5.
-func (s Strata) Sparse() bool {
-	pairs := 0
+// GTest tests the strata.
+func (s Strata) GTest() (t GTest) {
 	for i := range s {
 		rows, columns, n := s[i].Margins()
-		if sparse(rows, columns, n) {
-			return true
+		r, c := summarise(&rows), summarise(&columns)
+		if t.N += n; r.levels < 2 || c.levels < 2 {
+			continue
 		}
-		pairs += n
-	}
-	return pairs < 100
-}
-
-func sparse(rows, columns [3]int, n int) bool {
-	return nonZero(rows) > 1 && nonZero(columns) > 1 && smallest(rows)*smallest(columns) < 5*n
-}
-
-func smallest(counts [3]int) int {
-	least := math.MaxInt
-	for _, c := range counts {
-		if c > 0 {
-			least = min(least, c)
+		df, fixed := (r.levels-1)*(c.levels-1), XLogX(n)-r.xLogX-c.xLogX
+		t.DF, t.G = t.DF+df, t.G+max(0, 2*(s[i].cellSum()+fixed))
+		if total := float64(n); r.least*c.least >= 5*n {
+			t.Chance += float64(df) + (total*r.inverses-1)*(total*c.inverses-1)/(6*total)
+			continue
 		}
-	}
-	return least
-}
-
-// ChanceG returns the mean of G under the null hypothesis. It is exact for a
-// sparse table, and otherwise Williams's (1976) correction of the degrees of freedom.
-func (s Strata) ChanceG() (mean float64) {
-	for i := range s {
-		rows, columns, n := s[i].Margins()
-		r, c := nonZero(rows), nonZero(columns)
-		switch {
-		case r < 2 || c < 2:
-		case sparse(rows, columns, n):
-			sum := XLogX(n)
-			for j := range 3 {
-				sum -= XLogX(rows[j]) + XLogX(columns[j])
-				for k := range 3 {
-					sum += hypergeometric{n, columns[k], rows[j]}.meanXLogX()
-				}
+		t.Sparse, t.Chance = true, t.Chance+2*fixed
+		for _, row := range rows {
+			for _, column := range columns {
+				t.Chance += 2 * hypergeometric{n, column, row}.meanXLogX()
 			}
-			mean += 2 * sum
-		default:
-			total := float64(n)
-			mean += float64((r-1)*(c-1)) + (total*inverseSum(rows)-1)*(total*inverseSum(columns)-1)/(6*total)
 		}
 	}
-	return mean
+	t.Sparse = t.Sparse || t.N < 100
+	return t
 }
 
-func inverseSum(counts [3]int) (sum float64) {
-	for _, c := range counts {
-		if c > 0 {
-			sum += 1 / float64(c)
+// A margin sums up a table's row totals or its column totals, leaving out zeros.
+type margin struct {
+	levels, least   int
+	xLogX, inverses float64
+}
+
+func summarise(totals *[3]int) margin {
+	m := margin{least: math.MaxInt}
+	for _, n := range totals {
+		if n > 0 {
+			m = margin{m.levels + 1, min(m.least, n), m.xLogX + XLogX(n), m.inverses + 1/float64(n)}
 		}
 	}
-	return sum
+	return m
 }

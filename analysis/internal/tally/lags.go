@@ -24,11 +24,9 @@ type Pairs [4]stats.Table
 
 // Plain returns the book's table, which ignores the previous move.
 func (p *Pairs) Plain() (sum stats.Table) {
-	for k := range p {
-		for i := range 3 {
-			for j := range 3 {
-				sum[i][j] += p[k][i][j]
-			}
+	for i := range 3 {
+		for j := range 3 {
+			sum[i][j] = p[0][i][j] + p[1][i][j] + p[2][i][j] + p[3][i][j]
 		}
 	}
 	return sum

@@ -76,7 +76,7 @@ func fitSample(data *datasets.Dataset) *datasets.Dataset {
 	rounds, cut := 0, ""
 	for _, s := range data.Sessions {
 		if rounds += min(len(s.Rounds), fitSessionRounds); len(s.Rounds) > fitSessionRounds {
-			cut = ", and to at most " + text.Count(fitSessionRounds, "round") + " of each"
+			cut = ", as far as their first " + text.Count(fitSessionRounds, "round")
 		}
 	}
 	stride := max((len(data.Sessions)-1)/fitSessions, (rounds-1)/fitRounds) + 1
@@ -89,7 +89,10 @@ func fitSample(data *datasets.Dataset) *datasets.Dataset {
 		s.Rounds = s.Rounds[:min(len(s.Rounds), fitSessionRounds)]
 		sample.Sessions = append(sample.Sessions, s)
 	}
-	sample.Notes = []string{fmt.Sprintf("Models are fitted to %s of %s, evenly spaced%s; \"rpslab fit\" fits everything. The other results use the whole log.",
-		text.Int(len(sample.Sessions)), text.Count(len(data.Sessions), "session"), cut)}
+	which := "all sessions"
+	if stride > 1 {
+		which = fmt.Sprintf("%s evenly spaced sessions of %s", text.Int(len(sample.Sessions)), text.Int(len(data.Sessions)))
+	}
+	sample.Notes = []string{fmt.Sprintf("Models are fitted to %s%s; \"rpslab fit\" fits everything. The other results use the whole log.", which, cut)}
 	return sample
 }

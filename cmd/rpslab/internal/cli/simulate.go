@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -91,9 +92,10 @@ func (s *liveScore) add(rounds []rps.Round) {
 }
 
 func (s liveScore) String() string {
-	words := fmt.Sprintf("%+.3f a round", float64(s.net)/float64(s.rounds))
+	mean := func(total float64) float64 { return math.Round(1000*total/float64(s.rounds))/1000 + 0 } // adding 0 turns -0 into 0
+	words := fmt.Sprintf("%+.3f a round", mean(float64(s.net)))
 	if s.stakes != nil {
-		words += fmt.Sprintf(" (%+.3f weighted by the stakes)", s.stakedPayoff/float64(s.rounds))
+		words += fmt.Sprintf(" (%+.3f weighted by the stakes)", mean(s.stakedPayoff))
 	}
 	return words
 }
