@@ -73,12 +73,12 @@ func (l *loader) readText(name string, in *bufio.Reader) error {
 	if err != nil {
 		return err
 	}
-	if len(l.opts.Columns)+len(l.opts.Moves)+len(l.opts.Where) == 0 && l.opts.Layout == "" {
+	if len(l.opts.Columns)+len(l.opts.Moves) == 0 && l.opts.Layout == "" {
 		sessions, columns, err := f.Tidy()
 		if err != nil {
 			return err
 		}
-		if len(sessions) > 0 {
+		if sessions = keepWhere(sessions, columns, l.opts.Where); len(sessions) > 0 {
 			log := layout.Native(name, sessions, columns)
 			log.Remarks = append(f.Remarks(), log.Remarks...)
 			return l.add(name, "", log)

@@ -127,6 +127,8 @@ func TestOrderOfTime(t *testing.T) {
 		{name: "native", log: nativeHeader + ",timestamp / a,,rock,,2024-01-01T10:00:03Z / a,,paper,,2024-01-01T10:00:02Z / ", want: "a: p- r-"},
 		{name: "Unix time", log: "user,ts,me,bot / a,1714557603,r,r / b,1714557602,p,r / a,1714557601,s,r", want: "a: sr rr | b: pr"},
 		{name: "shuffled", log: "when,move / 2024-01-01 10:02,r / 2024-01-01 10:03,p / ,p / 2024-01-01 9:59,s", want: "log: s- r- p- p-"},
+		{name: "in words", log: "saved;move / Mar 2, 2024;r / Feb 3, 2024;p", want: "log: p- r-"},
+		{name: "from JavaScript", log: "saved,move / Mon Jan 01 2024 10:00:03 GMT+0100 (CET),r / Mon Jan 01 2024 10:00:01 GMT+0100 (CET),p", want: "log: p- r-"},
 		{name: "day first", log: "date,move / 1/2/2024 0:00:01,r / 31/1/2024 23:59:58,p", want: "log: p- r-"},
 		{name: "in order one way", log: "date,move / 2/1/2024 9:00,r / 1/2/2024 9:00,p", want: "log: r- p-"},
 		{name: "two orders", log: "date,move / 2/1/2024,r / 3/3/2024,p / 1/2/2024,s", says: "--column timestamp="},

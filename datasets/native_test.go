@@ -181,3 +181,39 @@ func TestFrames(t *testing.T) {
 	got, err = datasets.FromFrame(own.Select("nothing"), options{})
 	logCase{says: "the frame carries an error"}.check(t, got, err)
 }
+
+// A tidy log is filtered without a table, and must come out as any other does.
+func TestWhereOnATidyLog(t *testing.T) {
+	const rows = "a,1,rock,paper,x,1\na,2,paper,,x,2\na,3,rock,rock,x,2\na,4,,rock,x,3\nb,1,rock,rock,y,2\nc,2,paper,rock,,1\n"
+	const header = nativeHeader + ",arm,block\n"
+	for _, w := range []where{
+		{"arm": {"x"}}, {"arm": {"", "y"}}, {"block": {"2"}}, {"block": {"1", "3"}, "arm": {"x"}}, {"block": {"2"}, "round": {"1", "3"}, "session": {"a"}},
+		{"player_move": {""}}, {"opponent_move": {"rock"}}, {"ARM": {"y"}}, {"arm": {"z"}}, {"player": {"a"}}, {"leg": {"x"}},
+	} {
+		got, err := read(t, options{Where: w}, []byte(header+rows))
+		want, wantErr := read(t, options{Where: w}, []byte(header+strings.Replace(rows, "a,1,", "a,1.0,", 1)))
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && !reflect.DeepEqual([]any{got.Sessions, got.Columns, got.Notes}, []any{want.Sessions, want.Columns, want.Notes}) {
+			t.Errorf("%v: got %v, %v; want %v, %v", w, got, err, want, wantErr)
+		}
+	}
+}
+
+// Every pair of moves is skimmed rightly, and nothing that only starts like one.
+func TestSkimmedMoves(t *testing.T) {
+	moves := []string{"", "rock", "paper", "scissors"}
+	for _, end := range []string{"\n", "\r\n"} {
+		log, want := nativeHeader+end, []rps.Round(nil)
+		for i := range 160 {
+			log += fmt.Sprintf("a-long-name,%d,%s,%s%s", i+1, moves[i%4], moves[i/4%4], end)
+			want = append(want, rps.Round{Number: int32(i + 1), Player: rps.Move(i % 4), Opponent: rps.Move(i / 4 % 4)})
+		}
+		if d := must(read(t, options{}, []byte(log))); len(d.Sessions) != 1 || !reflect.DeepEqual(d.Sessions[0].Rounds, want) {
+			t.Errorf("got %s", spell(d))
+		}
+		for _, typo := range []string{",22,rocq,rock", ",22,rock,rocq", ",22,rock,rockk", ",22,scissorz,rock", ",2x,rock,rock"} {
+			if _, err := read(t, options{}, []byte(strings.Replace(log, ",22,rock,rock", typo, 1))); err == nil || !strings.Contains(err.Error(), "log.csv:23") {
+				t.Errorf("%s: got %v", typo, err)
+			}
+		}
+	}
+}

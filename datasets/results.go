@@ -18,6 +18,8 @@ var resultMarks = [][]string{
 	{"move", "count", "share"},
 	{"played", "rock", "paper", "scissors", "entropy_bits"},
 	{"learner", "round", "learner_move", "net"},
+	{"board", "variants", "reachable"},
+	{"square", "score", "chosen"},
 }
 
 // isResults reports whether a header is that of a table of results, which has

@@ -167,6 +167,7 @@ func (log *tidyLog) skim(s *scanner) (skimmed bool) {
 		log.addRound(rps.Round{Number: number, Player: player, Opponent: opponent})
 		s.rest, skimmed = row[n+1:], true
 		s.lines++
+		log.sprint(s)
 	}
 	return skimmed
 }

@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,10 +25,13 @@ var timeFormats = func() []string {
 	return append(formats, "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700")
 }()
 
+// timeLike spares most cells the trial of every format.
+var timeLike = regexp.MustCompile(`\d[-/.:]\d+[-/.:]\d|\d,? (\pL{3} )?\d{4}|\d{8}_`)
+
 // TimeFormats returns the formats in which a cell is a moment. There are two
 // for a date such as 1/2/2024, and none for most cells.
 func TimeFormats(cell string) []string {
-	if len(cell) < len("1/2/24") || len(cell) > 80 || !strings.ContainsAny(cell, "0123456789") || !strings.ContainsAny(cell[1:], ":/-._ ") {
+	if len(cell) > 80 || !timeLike.MatchString(cell) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(timeFormats), func(format string) bool { _, ok := Moment(format, cell); return !ok })
