@@ -31,6 +31,7 @@ document.addEventListener("click", (event) => {
   if (heading && table) sortBy(table, heading);
 });
 
+// Paper cannot be unfolded. A long table stays as the reader left it, to save pages.
 window.addEventListener("beforeprint", () => {
-  document.querySelectorAll("details").forEach((details) => (details.open = true));
+  document.querySelectorAll("details").forEach((details) => (details.open ||= !details.querySelector(".long")));
 });
