@@ -13,6 +13,7 @@ import (
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/frame"
 	"github.com/rpslab/rpslab/internal/testenv"
+	"github.com/rpslab/rpslab/internal/work"
 	"github.com/rpslab/rpslab/learner"
 	"github.com/rpslab/rpslab/learner/players"
 )
@@ -148,6 +149,18 @@ func TestOnePersonsSessionsCountOnce(t *testing.T) {
 	testenv.Near(t, "people", frame.Floats(res.Overall.Summary, "people")[0], 2, 0)
 	for _, p := range append(frame.Floats(res.Comparisons, "p"), frame.Floats(res.Comparisons, "significant")...) {
 		testenv.Near(t, "p for one person against another", p, math.NaN(), 0)
+	}
+}
+
+func TestALongSessionDoesNotDependOnWorkers(t *testing.T) {
+	data := &datasets.Dataset{Sessions: played(t, "markov", "random", 1, 300_000)}
+	var results [2]string
+	for i, workers := range []int{1, 4} {
+		res := testenv.Must(analysis.Analyze(work.WithWorkers(t.Context(), workers), data, analysis.Options{Details: true}))
+		results[i] = fmt.Sprint(res.Sessions.Records(), res.SessionLags.Records(), res.Overall.Timeline.Records())
+	}
+	if results[0] != results[1] || !strings.Contains(results[0], "player 5 299995") {
+		t.Errorf("one worker gives %.300s, and four give %.300s", results[0], results[1])
 	}
 }
 

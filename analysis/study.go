@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -81,9 +82,9 @@ func (s *study) describe(ctx context.Context) error {
 		}
 	}
 	sessions, lags := make([]dataframe.DataFrame, len(starts)-1), make([]dataframe.DataFrame, len(starts)-1)
-	err := work.Each(ctx, "analysing", len(starts)-1, func(b int) error {
-		sessions[b], lags[b] = s.describeBatch(starts[b], starts[b+1])
-		return nil
+	err := work.Each(ctx, "analysing", len(starts)-1, func(b int) (err error) {
+		sessions[b], lags[b], err = s.describeBatch(ctx, starts[b], starts[b+1])
+		return err
 	})
 	if err != nil {
 		return err
@@ -112,21 +113,16 @@ func (s *scratch) sized(n int) ([]tally.Pairs, []lagRow) {
 
 // describeBatch profiles the sessions from first up to end, and returns their
 // rows of the sessions frame and, with Details, of the lags frame.
-func (s *study) describeBatch(first, end int) (sessions, lags dataframe.DataFrame) {
+func (s *study) describeBatch(ctx context.Context, first, end int) (sessions, lags dataframe.DataFrame, err error) {
 	meter := newEntropyMeter(s.Order)
 	space := scratches.Get().(*scratch)
 	defer scratches.Put(space)
 	pairs, rows := space.sized((end - first) * s.tests())
 	pairsOf := func(session int) []tally.Pairs { return pairs[(session-first)*s.tests():][:s.tests()] }
 	for i := first; i < end; i++ {
-		seq := tally.Pack(s.sessions[i].Rounds, max(s.Lags, s.Order))
-		own := pairsOf(i)
-		for lag := 1; lag <= s.Lags; lag++ {
-			for source, p := range seq.Lag(lag) {
-				own[s.position(tally.Source(source), lag)] = p
-			}
+		if err := s.profile(ctx, i, pairsOf(i), meter); err != nil {
+			return sessions, lags, err
 		}
-		s.profiles[i] = s.profile(i, seq, own, meter)
 	}
 
 	s.correlate(rows, s.countFrame(first, pairs), pairs)
@@ -136,19 +132,38 @@ func (s *study) describeBatch(first, end int) (sessions, lags dataframe.DataFram
 	if s.Details {
 		lags = frame.Of(rows)
 	}
-	return s.sessionRows(first, end), lags
+	return s.sessionRows(first, end), lags, nil
 }
 
-func (s *study) profile(session int, seq tally.Sequence, pairs []tally.Pairs, meter *entropyMeter) (p profile) {
-	p.moves, p.outcomes = seq.Totals()
+// profile counts all that is counted in one session, and fills in its lag tables.
+func (s *study) profile(ctx context.Context, session int, pairs []tally.Pairs, meter *entropyMeter) (err error) {
+	p, seq := &s.profiles[session], tally.Pack(s.sessions[session].Rounds, max(s.Lags, s.Order))
+	passes := []func(){
+		func() { p.entropy, p.timeline = meter.measure(seq, s.window, s.shuffles, s.stream(session, "shuffle")) },
+		func() { p.runs = runsOf(seq) },
+		func() { p.moves, p.outcomes = seq.Totals() },
+		func() {
+			for lag := 1; lag <= s.Lags && ctx.Err() == nil; lag++ {
+				for source, counted := range seq.Lag(lag) {
+					pairs[s.position(tally.Source(source), lag)] = counted
+				}
+			}
+		},
+	}
+	if len(seq) > batchRounds { // one long session can use several cores too
+		err = work.Each(ctx, "", len(passes), func(i int) error { passes[i](); return nil })
+	} else {
+		for _, pass := range passes {
+			pass()
+		}
+	}
+
 	p.played = p.moves[0] + p.moves[1] + p.moves[2]
 	for source := range tally.Source(tally.Sources) {
 		p.lastRound[source] = pairs[s.position(source, 1)].Plain()
 	}
 	p.shifts = shiftsOf(&pairs[s.position(tally.Player, 1)], &pairs[s.position(tally.Outcome, 1)])
-	p.runs = runsOf(seq)
-	p.entropy, p.timeline = meter.measure(seq, s.window, s.shuffles, s.stream(session, "shuffle"))
-	return p
+	return cmp.Or(err, ctx.Err())
 }
 
 // tests is the number of lag tables in each session.
