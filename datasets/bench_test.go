@@ -52,6 +52,17 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
+func BenchmarkWhere(b *testing.B) {
+	log := randomLog("session,round,player_move,opponent_move,arm\n", "s%06[1]d,%d,%v,%[4]v,%[1]d\n", 300)
+	b.SetBytes(int64(len(log)))
+	for b.Loop() {
+		d, err := datasets.Read(b.Context(), datasets.Options{Where: map[string][]string{"arm": {"1"}}}, "bench", bytes.NewReader(log))
+		if err != nil || len(d.Sessions) != 1 {
+			b.Fatal("misread: ", err)
+		}
+	}
+}
+
 func BenchmarkWrite(b *testing.B) {
 	log := randomLog("session,round,player_move,opponent_move\n", "s%06[1]d,%d,%v,%[4]v\n", 300)
 	d, err := datasets.Read(b.Context(), datasets.Options{}, "bench", bytes.NewReader(log))

@@ -129,6 +129,8 @@ func TestOrderOfTime(t *testing.T) {
 		{name: "shuffled", log: "when,move / 2024-01-01 10:02,r / 2024-01-01 10:03,p / ,p / 2024-01-01 9:59,s", want: "log: s- r- p- p-"},
 		{name: "in words", log: "saved;move / Mar 2, 2024;r / Feb 3, 2024;p", want: "log: p- r-"},
 		{name: "from JavaScript", log: "saved,move / Mon Jan 01 2024 10:00:03 GMT+0100 (CET),r / Mon Jan 01 2024 10:00:01 GMT+0100 (CET),p", want: "log: p- r-"},
+		{name: "only the day", log: "date,move / 2024-01-02,r / 2024-01-02,p / 2024-01-02,p / 2024-01-01,s / 2024-01-01,r", says: "most share a time"},
+		{name: "the day and a serial number", log: "id,date,move / 5,2024-01-02,r / 4,2024-01-02,p / 3,2024-01-02,p / 2,2024-01-01,s / 1,2024-01-01,r", want: "log: r- s- p- p- r-"},
 		{name: "day first", log: "date,move / 1/2/2024 0:00:01,r / 31/1/2024 23:59:58,p", want: "log: p- r-"},
 		{name: "in order one way", log: "date,move / 2/1/2024 9:00,r / 1/2/2024 9:00,p", want: "log: r- p-"},
 		{name: "two orders", log: "date,move / 2/1/2024,r / 3/3/2024,p / 1/2/2024,s", says: "--column timestamp="},

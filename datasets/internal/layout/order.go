@@ -18,7 +18,7 @@ type clock struct {
 	at     []int64 // by the column's value; 0 where it is missing
 	dated  bool    // a time of day or a serial number can only show that the rows run backwards
 
-	rises, falls int // from one row of a run to the next
+	rises, falls, ties int // from one row of a run to the next
 }
 
 func (c *clock) of(row int32) int64 { return c.at[c.column.Code(int(row))] }
@@ -34,7 +34,7 @@ func (r *reader) orderByTime(runs []run) error {
 			switch k.count(runs); {
 			case k.falls == 0 && k.rises > 0 && k.dated:
 				return nil
-			case k.falls > 0 && k.dated, k.falls > 2 && k.rises == 0:
+			case k.falls > 0 && k.dated, k.falls > max(2, k.ties) && k.rises == 0:
 				clocks = append(clocks, k)
 			}
 		}
@@ -42,11 +42,19 @@ func (r *reader) orderByTime(runs []run) error {
 	if len(clocks) == 0 {
 		return nil
 	}
-	if dated := func(k *clock) bool { return k.dated && k.rises == 0 }; slices.ContainsFunc(clocks, dated) {
-		clocks = slices.DeleteFunc(clocks, func(k *clock) bool { return !dated(k) })
-	}
-	best := slices.MinFunc(clocks, func(a, b *clock) int { return cmp.Or(cmp.Compare(a.rises, b.rises), cmp.Compare(b.falls, a.falls)) })
+	best := slices.MinFunc(clocks, func(a, b *clock) int {
+		if by := cmp.Or(cmp.Compare(a.rises, b.rises), cmp.Compare(b.falls, a.falls)); by != 0 || a.dated == b.dated {
+			return by
+		} else if a.dated {
+			return -1
+		}
+		return 1
+	})
 	keep := "--column " + TimeRole + "="
+	if best.falls > best.rises && best.ties > 2*best.falls {
+		return fmt.Errorf("%s: the rows run from newer to older by %s, but most share a time, so the order of their rounds is unknown. "+
+			"Sort the file, oldest first, or add %s to take the rows as they come", r.t.Name(), quoted(best.column), keep)
+	}
 	for _, run := range runs {
 		sorted := best.sorted(run.rows)
 		for _, other := range clocks {
@@ -119,10 +127,14 @@ func (c *clock) count(runs []run) {
 		var last int64
 		for _, row := range run.rows {
 			now := cmp.Or(c.of(row), last)
-			if last != 0 && now > last {
+			switch {
+			case last == 0 || c.of(row) == 0:
+			case now > last:
 				c.rises++
-			} else if last != 0 && now < last {
+			case now < last:
 				c.falls++
+			default:
+				c.ties++
 			}
 			last = now
 		}

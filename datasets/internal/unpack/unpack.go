@@ -27,7 +27,7 @@ const (
 	Allowance = 32 << 20
 	Ratio     = 200
 
-	columnAllowance = 256 << 20
+	columnAllowance = 128 << 20
 	maxDictionary   = 256 << 20
 )
 
