@@ -199,14 +199,6 @@ func keepRows(t *table.Table, where map[string][]string) (*table.Table, error) {
 	return t.Take(rows, t.Columns), nil
 }
 
-// shellWord quotes an argument of a suggested flag if a shell would need it.
-func shellWord(s string) string {
-	if strings.ContainsAny(s, " \t\n!\"#$&'()*;<>?[\\]^`{|}~") {
-		return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-	}
-	return s
-}
-
 func columnFlag(role string, columns ...*table.Column) string {
-	return "--column " + shellWord(role+"="+strings.Join(names(columns), "+"))
+	return "--column " + text.ShellWord(role+"="+strings.Join(names(columns), "+"))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rpslab/rpslab/datasets/internal/table"
 	"github.com/rpslab/rpslab/datasets/internal/vocab"
 	"github.com/rpslab/rpslab/datasets/rps"
+	"github.com/rpslab/rpslab/internal/text"
 )
 
 // readMoves fills in each row's moves.
@@ -57,7 +58,7 @@ func (r *reader) strangeMove(row int, problem string, strange []string, c *table
 		fixes = append(fixes, "keep only the rows of this game with "+filter)
 	}
 	if len(value) <= longestCode && !strings.Contains(value, ",") && r.layout != letterPairs && r.layout != oneHotColumns {
-		fixes = append(fixes, "say what it means, as in --moves "+shellWord("rock="+value)+" or --moves "+shellWord("none="+value))
+		fixes = append(fixes, "say what it means, as in --moves "+text.ShellWord("rock="+value)+" or --moves "+text.ShellWord("none="+value))
 	}
 	return r.bad(row, problem, fixes...)
 }
@@ -75,7 +76,7 @@ func (r *reader) filterFor(moves *table.Column, known []bool) string {
 			exact = known[moves.Code(row)] == (c.Code(row) == good) || vocab.Missing(moves.At(row))
 		}
 		if exact && good >= 0 && c != moves {
-			return "--where " + shellWord(c.Name+"="+c.Values[good])
+			return "--where " + text.ShellWord(c.Name+"="+c.Values[good])
 		}
 	}
 	return ""
@@ -188,7 +189,7 @@ func movesFlag(codes []string) string {
 	for _, extra := range codes[3:] {
 		settings = append(settings, "none="+extra)
 	}
-	return shellWord(strings.Join(append([]string{"rock=" + codes[0], "paper=" + codes[1], "scissors=" + codes[2]}, settings...), ","))
+	return text.ShellWord(strings.Join(append([]string{"rock=" + codes[0], "paper=" + codes[1], "scissors=" + codes[2]}, settings...), ","))
 }
 
 // noMoves explains a table in which no column is known to hold moves.

@@ -9,6 +9,7 @@ import (
 	"github.com/rpslab/rpslab/datasets/internal/vocab"
 	"github.com/rpslab/rpslab/datasets/rps"
 	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/text"
 )
 
 // A viewpoint is what a check of results needs to know of the sides.
@@ -69,7 +70,7 @@ func checkResult(sessions []rps.Session, name, column string, h vocab.Heading, v
 	if 10*wrongIfSwapped < wrong && wrong > 1 {
 		words += ". It would agree if the sides were swapped"
 		if v.other != "" {
-			words += ", by --column " + shellWord(mineRole+"="+v.other) + " if that is the player"
+			words += ", by --column " + text.ShellWord(mineRole+"="+v.other) + " if that is the player"
 		}
 		if v.coded {
 			words += ", or if two codes changed places in --moves"

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -171,8 +170,6 @@ func (o *outputFlags) print(w io.Writer, r *reports.Report, format string) error
 	return nil
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 // commandLine writes arguments as a shell would read them. It leaves out those
 // that only say where or how fast, so that they cannot change a report's bytes.
 func commandLine(args []string) string {
@@ -185,16 +182,8 @@ func commandLine(args []string) string {
 			}
 		case name == "--force", strings.HasPrefix(name, "-o"):
 		default:
-			words = append(words, shellWord(args[i]))
+			words = append(words, text.ShellWord(args[i]))
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// shellWord quotes an argument if a shell would need it.
-func shellWord(s string) string {
-	if plainWord.MatchString(s) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

@@ -164,7 +164,7 @@ func (a *app) debrief(ctx context.Context, game *recorder.Game, spec learner.Spe
 		return err
 	}
 	fmt.Fprintf(&b, "\nSaved in %s as session %s.\n", file, game.Plan.ID)
-	fmt.Fprintf(&b, "The full report:  rpslab report %s -o report.html\n", shellWord(file))
+	fmt.Fprintf(&b, "The full report:  rpslab report %s -o report.html\n", text.ShellWord(file))
 	if !game.Over() {
 		fmt.Fprintf(&b, "To go on:         %s\n", resumeLine(game.Plan, file))
 	}

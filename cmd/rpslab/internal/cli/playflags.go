@@ -7,6 +7,7 @@ import (
 
 	"github.com/rpslab/rpslab/cmd/rpslab/internal/recorder"
 	"github.com/rpslab/rpslab/internal/match"
+	"github.com/rpslab/rpslab/internal/text"
 	"github.com/rpslab/rpslab/learner"
 )
 
@@ -63,7 +64,7 @@ func (a *app) loggedSpec(logged string, named ...learner.Spec) (learner.Spec, er
 		return named[i], nil
 	}
 	if runsProgram(logged) {
-		return learner.Spec{}, usagef("the session's opponent is an outside program; to let it run, add --learner %s", shellWord(logged))
+		return learner.Spec{}, usagef("the session's opponent is an outside program; to let it run, add --learner %s", text.ShellWord(logged))
 	}
 	return a.registry.Parse(logged)
 }

@@ -52,12 +52,12 @@ func (a *app) resumedGame(cmd *cobra.Command, flags *playFlags, log *recorder.Lo
 
 // resumeLine is the command that goes on with a session.
 func resumeLine(plan recorder.Plan, file string) string {
-	line := "rpslab play -o " + shellWord(file) + " --resume"
+	line := "rpslab play -o " + text.ShellWord(file) + " --resume"
 	if plan.Player != "" {
-		line += " --player " + shellWord(plan.Player)
+		line += " --player " + text.ShellWord(plan.Player)
 	}
 	if runsProgram(plan.Opponent) {
-		line += " --learner " + shellWord(plan.Opponent)
+		line += " --learner " + text.ShellWord(plan.Opponent)
 	}
 	return line
 }
