@@ -52,10 +52,9 @@ type sessionRow struct {
 	HabitP      float64    `frame:"habit_p_holm"`
 }
 
-// sessionRows returns the sessions frame for the sessions from first up to end.
-func (s *study) sessionRows(first, end int) dataframe.DataFrame {
-	rows := make([]sessionRow, 0, end-first)
-	for i := first; i < end; i++ {
+func (s *study) sessionRows() dataframe.DataFrame {
+	rows := make([]sessionRow, 0, len(s.profiles))
+	for i := range s.profiles {
 		p := &s.profiles[i]
 		rows = append(rows, sessionRow{
 			Session:    s.sessions[i].ID,
@@ -73,7 +72,7 @@ func (s *study) sessionRows(first, end int) dataframe.DataFrame {
 	if s.By != "" {
 		groups := make([]string, len(rows))
 		for i := range groups {
-			groups[i], _ = cohort.GroupOf(&s.sessions[first+i], s.By)
+			groups[i], _ = cohort.GroupOf(&s.sessions[i], s.By)
 		}
 		df = frame.Beside(df, frame.New(frame.Text("group", groups)))
 	}

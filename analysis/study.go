@@ -81,15 +81,13 @@ func (s *study) describe(ctx context.Context) error {
 			starts, rounds = append(starts, i+1), 0
 		}
 	}
-	sessions, lags := make([]dataframe.DataFrame, len(starts)-1), make([]dataframe.DataFrame, len(starts)-1)
-	err := work.Each(ctx, "analysing", len(starts)-1, func(b int) (err error) {
-		sessions[b], lags[b], err = s.describeBatch(ctx, starts[b], starts[b+1])
-		return err
+	lags, err := work.Map(ctx, "analysing", len(starts)-1, func(b int) (dataframe.DataFrame, error) {
+		return s.describeBatch(ctx, starts[b], starts[b+1])
 	})
 	if err != nil {
 		return err
 	}
-	s.sessionFrame = frame.Stack(sessions)
+	s.sessionFrame = s.sessionRows()
 	if s.Details {
 		s.lagFrame = frame.Stack(lags)
 	}
@@ -111,9 +109,9 @@ func (s *scratch) sized(n int) ([]tally.Pairs, []lagRow) {
 	return s.pairs[:n], s.rows[:n]
 }
 
-// describeBatch profiles the sessions from first up to end, and returns their
-// rows of the sessions frame and, with Details, of the lags frame.
-func (s *study) describeBatch(ctx context.Context, first, end int) (sessions, lags dataframe.DataFrame, err error) {
+// describeBatch profiles the sessions from first up to end, and with Details
+// returns their rows of the lags frame.
+func (s *study) describeBatch(ctx context.Context, first, end int) (lags dataframe.DataFrame, err error) {
 	meter := newEntropyMeter(s.Order)
 	space := scratches.Get().(*scratch)
 	defer scratches.Put(space)
@@ -121,7 +119,7 @@ func (s *study) describeBatch(ctx context.Context, first, end int) (sessions, la
 	pairsOf := func(session int) []tally.Pairs { return pairs[(session-first)*s.tests():][:s.tests()] }
 	for i := first; i < end; i++ {
 		if err := s.profile(ctx, i, pairsOf(i), meter); err != nil {
-			return sessions, lags, err
+			return lags, err
 		}
 	}
 
@@ -132,7 +130,7 @@ func (s *study) describeBatch(ctx context.Context, first, end int) (sessions, la
 	if s.Details {
 		lags = frame.Of(rows)
 	}
-	return s.sessionRows(first, end), lags, nil
+	return lags, nil
 }
 
 // profile counts all that is counted in one session, and fills in its lag tables.
