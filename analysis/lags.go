@@ -145,9 +145,12 @@ type lagSummary struct {
 func (s *study) lagSummaries(c cohort.Cohort) dataframe.DataFrame {
 	c = c.Units()
 	rows := make([]lagSummary, s.tests())
+	v, excessV, excessMI, givenMI, habit := c.NewParts(), c.NewParts(), c.NewParts(), c.NewParts(), c.NewParts()
 	for test := range rows {
 		// One pass fills every measure, since the profiles lie far apart in memory.
-		v, excessV, excessMI, givenMI, habit := c.NewParts(), c.NewParts(), c.NewParts(), c.NewParts(), c.NewParts()
+		for _, parts := range [][]stats.Part{v, excessV, excessMI, givenMI, habit} {
+			clear(parts)
+		}
 		var tested, rejected, significant, habits int
 		for _, session := range c.Sessions {
 			p, person := &s.profiles[session].lags[test], c.Person(session)
