@@ -142,5 +142,5 @@ func (o overtaking) basisSentence(s standing) string {
 	case live == "":
 		return "This rests on replay, not live play: nobody saw the learner's moves or could adapt to them, and the log has no live opponent to compare."
 	}
-	return "This rests on replay, not live play, which flatters a learner because nobody could adapt to it: the opponent who really played scored " + live + "."
+	return "This rests on replay, not live play, and replay flatters a learner because nobody could adapt to it: the opponent who really played scored " + live + "."
 }

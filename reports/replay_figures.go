@@ -96,6 +96,11 @@ func (o overtaking) envelope() chart.Series {
 	return chance
 }
 
+// leadAxis ticks whole points only for one session: a mean of many may stay within one.
+func (o overtaking) leadAxis(label string, include ...float64) chart.Axis {
+	return chart.Axis{Label: label, Include: include, Whole: o.standings[0].Sessions == 1}
+}
+
 func (o overtaking) leadFigure() Figure {
 	what, caption := "Mean lead", "Each line is a learner's wins less its losses, averaged over the sessions that lasted that long, with its 95% band. "
 	if o.standings[0].Sessions == 1 {
@@ -106,7 +111,7 @@ func (o overtaking) leadFigure() Figure {
 		Caption: caption + "At any one round, random play is inside the grey envelope 95% of the time. " +
 			"A line that climbs out and keeps climbing has found a pattern; a brief visit outside means little." + o.featuredNote(),
 		panels: single(chart.XY{
-			X: roundAxis, Y: chart.Axis{Label: what + " (wins less losses)", Include: []float64{0}, Whole: true},
+			X: roundAxis, Y: o.leadAxis(what+" (wins less losses)", 0),
 			Series: append(o.curves("lead", chart.Line), o.envelope()), XMarks: o.atMark(),
 		}),
 	}
@@ -118,7 +123,7 @@ func (o overtaking) eachLeadFigure() Figure {
 		Name: "lead-each", Title: "Each learner's lead, on one scale, " + o.manner(), Data: o.curveData("lead", "lead_chance"),
 		Caption: "The same chart for every learner in turn: its lead with any 95% band in blue, and the envelope of chance in grey.",
 	}
-	y := chart.Axis{Label: "Lead", Whole: true, Include: extent(o.Curves, "lead", "lead_low", "lead_high")}
+	y := o.leadAxis("Lead", extent(o.Curves, "lead", "lead_low", "lead_high")...)
 	for _, s := range o.standings {
 		lead := o.curve(s, "lead", chart.Line, 0)
 		title := lead.Name

@@ -80,6 +80,16 @@ func TestTheAnswerFollowsTheEvidence(t *testing.T) {
 	}
 }
 
+func TestAMeanLeadUnderOnePointGetsFractionalTicks(t *testing.T) {
+	report := studyOf(t, "", syntheticSessions(t, "uniform", "random", 400, 12)...)
+	for _, name := range []string{"lead", "lead-each"} {
+		svg := testenv.Must(report.Figure(name)).SVG()
+		if !regexp.MustCompile(`>-?0\.\d+</text>`).MatchString(svg) {
+			t.Errorf("%s has no tick between -1 and 1 but 0", name)
+		}
+	}
+}
+
 func TestPagesInABrowser(t *testing.T) {
 	const awkward = "<b>A & B</b>"
 	many := syntheticSessions(t, "human", "window", 400, 300)
