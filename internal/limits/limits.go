@@ -7,6 +7,6 @@ const (
 	Lag = 50
 	// Order is the longest context of a conditional entropy. It has 729 cases.
 	Order = 6
-	// Sessions is the most sessions that simulate gives a player: as many as can be read back.
+	// Sessions is the most sessions that can be read, and so the most that simulate gives a player.
 	Sessions = 2_000_000
 )
