@@ -59,8 +59,12 @@ type Options struct {
 	FileSize int64 // in bytes, before any unpacking; 0 if there is no file
 }
 
-func (o Options) checkSize(rows, columns int) error {
-	return cmp.Or(table.CheckSize(rows, columns), table.CheckDensity(int64(rows), int64(rows)*int64(columns), o.FileSize))
+// checkSize refuses a size that t has, or would have once reshaped.
+func (o Options) checkSize(t *table.Table, rows, columns int) error {
+	if err := cmp.Or(table.CheckSize(rows, columns), table.CheckDensity(int64(rows), int64(rows)*int64(columns), o.FileSize)); err != nil {
+		return fmt.Errorf("%s: %w", t.Name(), err)
+	}
+	return nil
 }
 
 // A Log is the sessions of one table.
@@ -100,8 +104,8 @@ func Read(ctx context.Context, t *table.Table, opts Options) (*Log, error) {
 	if t.Rows == 0 {
 		return nil, fmt.Errorf("%s: %w: it is empty, or has only a header", t.Name(), ErrEmpty)
 	}
-	if err := opts.checkSize(t.Rows, len(t.Columns)); err != nil {
-		return nil, fmt.Errorf("%s: %w", t.Name(), err)
+	if err := opts.checkSize(t, t.Rows, len(t.Columns)); err != nil {
+		return nil, err
 	}
 	t = tidied(t)
 	kept, err := keepRows(t, opts.Where)

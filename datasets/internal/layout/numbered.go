@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -105,8 +104,8 @@ func (r *reader) meltNumbered() error {
 		members := slices.Collect(maps.Values(f.members))
 		return 2*len(members) < len(numbers) && !slices.ContainsFunc(members, holds)
 	})
-	if err := r.checkSize(r.t.Rows*len(numbers), len(families)); err != nil {
-		return fmt.Errorf("%s: %w", r.t.Name(), err)
+	if err := r.checkSize(r.t, r.t.Rows*len(numbers), len(families)); err != nil {
+		return err
 	}
 
 	var gone, added []*table.Column

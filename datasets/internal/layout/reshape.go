@@ -68,8 +68,8 @@ func (r *reader) ragged(columns []*table.Column) bool {
 // and others added.
 func (r *reader) become(rows []int32, gone func(*table.Column) bool, added ...*table.Column) error {
 	kept := slices.DeleteFunc(slices.Clone(r.t.Columns), gone)
-	if err := r.checkSize(len(rows), len(kept)+len(added)); err != nil {
-		return fmt.Errorf("%s: %w", r.t.Name(), err)
+	if err := r.checkSize(r.t, len(rows), len(kept)+len(added)); err != nil {
+		return err
 	}
 	t := r.t.Take(rows, kept)
 	taken := map[string]bool{}
@@ -145,8 +145,8 @@ func (r *reader) meltRows() error {
 	for from := range r.t.Rows {
 		rounds += lastFilled(columns, from) + 1
 	}
-	if err := r.checkSize(rounds, 0); err != nil {
-		return fmt.Errorf("%s: %w", r.t.Name(), err)
+	if err := r.checkSize(r.t, rounds, 0); err != nil {
+		return err
 	}
 	m, moves := newMelt(), table.NewColumn(mineRole)
 	for from := range r.t.Rows {
@@ -172,8 +172,8 @@ func (r *reader) meltColumns() error {
 	if len(found) == 0 {
 		return r.noMoves()
 	}
-	if err := r.checkSize(r.t.Rows*len(found), 0); err != nil {
-		return fmt.Errorf("%s: %w", r.t.Name(), err)
+	if err := r.checkSize(r.t, r.t.Rows*len(found), 0); err != nil {
+		return err
 	}
 	ends := make([]int, len(found))
 	for i, c := range found {

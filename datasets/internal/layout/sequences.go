@@ -99,8 +99,8 @@ func (r *reader) meltSequences(found []*table.Column) error {
 			tokens = tokens[:len(tokens)/2]
 		}
 		rounds += count * len(tokens)
-		if err := r.checkSize(rounds, 0); err != nil {
-			return fmt.Errorf("%s: %w", r.t.Name(), err)
+		if err := r.checkSize(r.t, rounds, 0); err != nil {
+			return err
 		}
 	}
 	m, mine, theirs := newMelt(), table.NewColumn(mineRole), table.NewColumn(theirsRole)
